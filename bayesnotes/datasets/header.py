@@ -4,9 +4,8 @@ import re
 from typing import NoReturn
 
 import numpy as np
-from openpyxl.utils import get_column_letter
 
-from .numerals import are_numbers, means_missing, parse_numbers, trim
+from .numerals import as_number, is_number, means_missing, trim
 
 TOP_ROWS = 200  # a table's layout is judged from this many rows that are not empty
 Rows = dict[int, list[str]]  # by the numbers that a spreadsheet gives them
@@ -29,20 +28,8 @@ def header_row(top: Rows, header: int | None, optional: bool = False) -> int:
     return int(header)
 
 
-def column_names(row: list[str], filled: list[int]) -> dict[int, str]:
-    """The name of each column that has a name or a value, by its place."""
-    given = {place: name for place, name in enumerate(map(trim, row)) if name}
-    places: dict[str, int] = {}
-    for place in sorted({*given, *filled}):
-        letter = get_column_letter(place + 1)
-        name = given.get(place, f"column {letter}")
-        if name in places:
-            raise ValueError(
-                f"columns {get_column_letter(places[name] + 1)} and {letter} are both named "
-                f"{name!r}; rename one, or pass header= if the names are in another row"
-            )
-        places[name] = place
-    return {place: name for name, place in places.items()}
+def _mostly_numbers(cells: list[str]) -> bool:
+    return 2 * sum(map(is_number, cells)) >= len(cells) > 0
 
 
 class _Top:
@@ -54,14 +41,10 @@ class _Top:
         }
         # The lower half shows what data look like, even under several lines of title.
         lower = list(self.rows.values())[len(top) // 2 :]
-        columns: dict[int, list[str]] = {}
-        for row in lower:
-            for place, cell in row.items():
-                columns.setdefault(place, []).append(cell)
-        self.usual = {place for place, cells in columns.items() if 2 * len(cells) > len(lower)}
-        self.numeric = {
-            place for place, cells in columns.items() if 2 * are_numbers(cells).sum() >= len(cells)
-        }
+        places = set().union(*lower)
+        columns = {place: [row[place] for row in lower if place in row] for place in places}
+        self.usual = {place for place in places if 2 * len(columns[place]) > len(lower)}
+        self.numeric = {place for place in places if _mostly_numbers(columns[place])}
 
     def header(self, optional: bool) -> int:
         numbers = list(self.rows)
@@ -103,8 +86,13 @@ class _Top:
     def _recurring(self, number: int) -> int:
         """How many of the row's cells come again further down, as labels do and names do not."""
         row = self.rows[number]
-        below = [other for later, other in self.rows.items() if later > number and other != row]
+        below = [other for later, other in self.rows.items() if later > number]
         return sum(any(other.get(place) == row[place] for other in below) for place in row)
+
+    def _variety(self, number: int) -> list[float]:
+        """The share of distinct cells in each of the row's columns."""
+        columns = ([row[i] for row in self.rows.values() if i in row] for i in self.rows[number])
+        return [len(set(cells)) / len(cells) for cells in columns]
 
     def _over_numbers(self, number: int) -> list[str]:
         row = self.rows[number]
@@ -112,18 +100,24 @@ class _Top:
 
     def _is_data(self, number: int) -> bool:
         if cells := self._over_numbers(number):
-            return 2 * are_numbers(cells).sum() >= len(cells)
-        return 2 * self._recurring(number) > len(self.rows[number])
+            return _mostly_numbers(cells)
+        # Only a column of labels can show it. In a column of people's names, nothing comes again.
+        return 2 * self._recurring(number) > sum(share < 1 for share in self._variety(number))
 
     def _is_measured(self, number: int) -> bool:
         """Whether the row holds numbers that do not count up in equal steps, as names do."""
-        steps = np.diff(parse_numbers(self._over_numbers(number), "."))
+        steps = np.diff([as_number(cell, ".") for cell in self._over_numbers(number)])
         counts_up = steps.size and (steps == (steps[0] if steps.size > 1 else 1)).all()
         return bool(self.numeric) and not (counts_up and steps[0] > 0)
 
-    def _names_numbers(self, number: int) -> bool:
+    def _is_names(self, number: int) -> bool:
+        """Whether the row has words over numbers or, with no numbers, new words over labels."""
+        if self._recurring(number):
+            return False
+        if not self.numeric:
+            return min(self._variety(number)) < 0.5
         cells = self._over_numbers(number)
-        return bool(cells) and all(map(_NAME.fullmatch, cells)) and not self._recurring(number)
+        return bool(cells) and all(map(_NAME.fullmatch, cells))
 
     def _is_sentence(self, number: int) -> bool:
         """Whether the row was cut at the commas of prose, each followed by a space."""
@@ -132,7 +126,7 @@ class _Top:
 
     def _is_title(self, number: int, following: int) -> bool:
         """For a row that is as wide as the table, and so could be its header."""
-        row, names_follow = self.rows[number], self._names_numbers(following)
+        row, names_follow = self.rows[number], self._is_names(following)
         if len(row) == 1:
             if names_follow != (following > number + 1) and not self._is_data(following):
                 self._refuse_to_choose(number, following)
@@ -142,15 +136,15 @@ class _Top:
                 return not self._is_data(following)
             if not self.numeric and not self._is_data(following):
                 self._refuse_to_choose(number, following)
-        if names_follow and (
-            len(self._over_numbers(following)) > 1 or are_numbers([*row.values()]).any()
-        ):
+        # Directly under a header, one word in a column of numbers is more likely to be a typo.
+        typo = len(self._over_numbers(following)) == 1 and number + 1 in self.rows
+        if names_follow and (not typo or any(map(is_number, row.values()))):
             self._refuse_to_choose(number, following)
         return False
 
     def _may_be_header(self, above: int, found: int) -> bool:
         """Whether a row that was passed over may be a header with a name left out."""
-        if self._names_numbers(found) or self._is_sentence(above):
+        if self._is_names(found) or self._is_sentence(above):
             return False
         return 2 * len(self.rows[above]) > len(self.rows[found]) > 1
 

@@ -1,6 +1,7 @@
 """Opening a reader's own table."""
 
 import csv
+import io
 import os
 import re
 from numbers import Integral
@@ -8,15 +9,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from .columns import make_table
 from .decoding import decode
 from .delimited import read_delimited
 from .limits import check_bytes
 from .separator import find_separator
+from .table import make_table
 from .workbook import read_workbook
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_SEPARATOR_LINE = re.compile(r'"?sep=([^\n"])"?[,;\t ]*\n', re.IGNORECASE)
+_SEPARATOR_LINE = re.compile(rb'"?sep=([\t !#-~])"?[,;\t ]*\n', re.IGNORECASE)
 
 
 def read_table(
@@ -74,35 +75,34 @@ def read_table(
         if not path.is_file():
             raise ValueError(f"there is no such file (the current folder is {Path.cwd()})")
         check_bytes(path.stat().st_size, "the file")
-        with path.open("rb") as file:
-            signature, suffix = file.read(4), path.suffix.lower()
-            file.seek(0)
-            if signature == _OLD_OFFICE or (suffix == ".xls" and signature != _ZIP):
-                raise ValueError(
-                    "it is an old .xls workbook or has a password; save it as xlsx or CSV, "
-                    "without a password"
-                )
-            if signature == _ZIP or suffix == ".xlsx":
-                return make_table(*read_workbook(file, text, header, sheet), text, decimal, ".")
-            if sheet is not None:
-                raise ValueError("sheet: it is a text file, which has no sheets")
-            content = decode(file.read(), encoding)
-        # \x1a ends a file saved by a DOS program.
-        content = content.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a") + "\n"
-        # A spreadsheet may save a million empty rows at the end.
-        content = content[: content.index("\n", len(content.rstrip(",;\t \n"))) + 1]
-        if stated := _SEPARATOR_LINE.match(content):
-            separator, content = separator or stated[1], content[stated.end() :]
-        separator = separator or find_separator(content)
-        # Semicolons are used where the decimal mark is a comma, so 1.234 may be over a thousand.
-        usual_mark = None if separator == ";" else "."
-        return make_table(*read_delimited(content, separator, header), text, decimal, usual_mark)
+        data, suffix = path.read_bytes(), path.suffix.lower()
+        if data.startswith(_OLD_OFFICE) or (suffix == ".xls" and not data.startswith(_ZIP)):
+            raise ValueError(
+                "it is an old .xls workbook or has a password; save it as xlsx or CSV, "
+                "without a password"
+            )
+        if data.startswith(_ZIP) or suffix == ".xlsx":
+            return make_table(read_workbook(data, text, header, sheet), text, decimal)
+        if sheet is not None:
+            raise ValueError("sheet: it is a text file, which has no sheets")
+        data = _tidy_lines(decode(data, encoding)).encode()
+        if stated := _SEPARATOR_LINE.match(data):
+            separator, data = separator or stated[1].decode(), data[stated.end() :]
+        grid = read_delimited(data, separator or find_separator(data), header, text, decimal)
+        return make_table(grid, text, decimal)
     except csv.Error:
         raise ValueError(f"{path}: a cell is too long; is a quotation mark left open?") from None
     except OSError as error:
         raise ValueError(f"{path}: it cannot be opened: {error.strerror}") from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+
+
+def _tidy_lines(text: str) -> str:
+    """Each line ends in \\n. Spreadsheets may add a million empty rows, and DOS programs \\x1a."""
+    text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    end = text.find("\n", len(text.rstrip(",;\t \n\x1a")))
+    return text[: end + 1] if end >= 0 else text.removesuffix("\x1a") + "\n"
 
 
 def _check_arguments(

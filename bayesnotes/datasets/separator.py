@@ -1,52 +1,30 @@
 """Which character separates the cells of a text file."""
 
-import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NoReturn
 
-from .header import TOP_ROWS, Rows, quoted
-from .numerals import are_numbers, is_number, trim
+from .header import quoted
+from .numerals import is_number, trim
+from .records import SPACES, single_spaced, top_rows
 
-SPACES = " "  # stands for any run of spaces and tabs
-_CANDIDATES = "\t;,|"  # in order of preference, since commas also occur in numbers and names
+_CANDIDATES = "\t;|,"  # in order of preference, since commas also occur in numbers and names
 _ONE_COLUMN = "\x1f"  # a separator that no table holds
 _HALF_A_DECIMAL = re.compile(r"^\d+ *[;\t]|[;\t] *-?\d+$")
 _OTHER_SEPARATOR = re.compile(r"[;|]|(?<!\d),|,(?!\d)|\..*,|,.*[.,]")
 
 
-def records(
-    content: str, separator: str, strict: bool = False, skip_spaces: bool = True
-) -> Iterator[list[str]]:
-    lines = (line[0] for line in re.finditer(r".*\n", content))
-    if separator == SPACES:
-        lines = (line.replace("\t", " ").replace("\u3000", " ").strip() for line in lines)
-        lines = (line.removeprefix("# ") + "\n" for line in lines)  # NumPy's mark for a header
-    return csv.reader(lines, delimiter=separator, skipinitialspace=skip_spaces, strict=strict)
-
-
-def top_rows(content: str, separator: str) -> Rows:
-    """The first rows that are not empty. Their cells keep the spaces that mark a sentence."""
-    pairs = zip(records(content, separator), records(content, separator, skip_spaces=False))
-    # Only a reader that skips spaces sees a quotation mark after one.
-    rows = (
-        (number, row if '"' in "".join(spaced) or len(spaced) != len(row) else spaced)
-        for number, (row, spaced) in enumerate(pairs, 1)
-        if any(map(trim, row))
-    )
-    return dict(islice(rows, TOP_ROWS))
-
-
-def find_separator(content: str) -> str:
+def find_separator(content: bytes) -> str:
+    content = b"".join(islice((line for line in io.BytesIO(content) if line.strip()), 1000))
     tops = {each: list(top_rows(content, each).values()) for each in _CANDIDATES}
     if empty := [each for each in tops if not tops[each]]:
         return empty[0]
     best = max(tops, key=lambda each: _regular_rows(tops[each]))
     if not _regular_rows(tops[best]):
         best = _ONE_COLUMN
-    spaced = list(top_rows(content, SPACES).values())
+    spaced = list(top_rows(single_spaced(content), SPACES).values())
     has_tabs = best == "\t" and any(sum(map(bool, map(trim, row))) > 1 for row in tops[best])
     if _mixes_tabs_and_spaces(spaced, tops[best]) if has_tabs else _is_spaced(spaced, best):
         _refuse_cut_cells(spaced)
@@ -68,13 +46,13 @@ def _regular_rows(rows: list[list[str]]) -> int:
 def _is_one_column(rows: list[list[str]]) -> bool:
     """Where the separator is a semicolon, Excel writes a lone column's commas without quotes."""
     cut = [row for row in rows if len(row) > 1]
-    numbers = are_numbers([trim(",".join(row)) for row in cut])
+    numbers = [is_number(trim(",".join(row))) for row in cut]
     under_a_name = len(rows[0]) == 1
     if under_a_name and numbers[0]:
         return True
-    words = not are_numbers([trim(cell) for row in cut for cell in row]).any()
+    words = not any(is_number(trim(cell)) for row in cut for cell in row)
     like_prose = len(cut) > 1 and len(cut[0]) == 2 and cut[0][1].startswith(" ")
-    if like_prose and (numbers[1:].all() or (under_a_name and words)):
+    if like_prose and (all(numbers[1:]) or (under_a_name and words)):
         _refuse_to_choose(",".join(cut[0]), ";", ",")
     return False
 
@@ -82,41 +60,47 @@ def _is_one_column(rows: list[list[str]]) -> bool:
 def _is_spaced(rows: list[list[str]], best: str) -> bool:
     """Whether spaces separate the cells, and do not only stand inside them."""
     data = rows[len(rows) // 2 :]  # the lower half, under any title
-    words = [cell for row in data for cell in row if " " not in cell]
+    words = [cell for row in data for cell in row if " " not in cell or cell.endswith(",")]
     comma_header = best == "," and any(re.search(r"\D,\S", " ".join(row)) for row in rows)
     if not _regular_rows(rows) or comma_header:
         return False
     if best in ";,|" and any(map(_OTHER_SEPARATOR.search, words)):
         return False
-    lines = [" ".join(row) for row in rows if are_numbers(row).any()]
+    lines = [" ".join(row) for row in rows if any(map(is_number, row))]
     under_a_name = len(rows[0]) == 1 and not is_number(rows[0][0])
-    if lines and are_numbers(lines).all():  # each is like 98 185: two numbers, or one
+    if lines and all(map(is_number, lines)):  # each is like 98 185: two numbers, or one
         if under_a_name and any(" " not in line or " 0" in line for line in lines):
             return False
         _refuse_to_choose(max(lines, key=len), ";", SPACES)
-    if under_a_name and are_numbers(rows[1]).any():  # 5 kg under a name, or data under a title
+    if under_a_name and any(map(is_number, rows[1])):  # 5 kg under a name, or data under a title
         _refuse_to_choose(" ".join(rows[1]), ";", SPACES)
-    if are_numbers(words).any():
+    if any(map(is_number, words)):
         return True
-    # Two or three words may be one name.
+    # Two or three words may be one name. In two columns, each word comes with several others.
     width = len(data[0]) if len(set(map(len, data))) == 1 else 0
-    if width in (2, 3) and not under_a_name:
+    distinct = set(map(tuple, rows[1:]))
+    crossed = all(len(set(each)) < min(len(distinct), len(rows) / 2) for each in zip(*distinct))
+    if width == 3 or (width == 2 and (crossed or not under_a_name)):
         _refuse_to_choose(" ".join(data[0]), ";", SPACES)
-    return width > 2
+    return width > 3
 
 
 def _mixes_tabs_and_spaces(spaced: list[list[str]], tabbed: list[list[str]]) -> bool:
     """Whether a file with tabs between some cells has spaces between others."""
-    if len(set(map(len, spaced))) == 1 and len(set(map(len, tabbed))) > 1:
+    titled = len(spaced) > 2 and not any(map(is_number, spaced[1]))
+    rows = tabbed[1:] if titled else tabbed
+    widths = {len(row) for row in rows}
+    filled_widths = {max(place for place, cell in enumerate(row) if trim(cell)) for row in rows}
+    if len(set(map(len, spaced))) == 1 and len(widths) > 1 and len(filled_widths) > 1:
         return True
     for column in zip(*(map(trim, row) for row in tabbed if len(row) == len(tabbed[-1]))):
         data = column[len(column) // 2 :]
         if any(cell and " " not in cell and not is_number(cell) for cell in column[:-1]):
             continue  # a name of one word shows that the column is whole
         cut = [cell for cell in data if " " in cell and ", " not in cell]
-        cut = [cell for cell in cut if are_numbers(cell.split()).any()]
+        cut = [cell for cell in cut if any(map(is_number, cell.split()))]
         if 2 * len(cut) > len(data):
-            if are_numbers(" ".join(cut).split()).all() and not are_numbers(cut).all():
+            if all(map(is_number, " ".join(cut).split())) and not all(map(is_number, cut)):
                 return True
             _refuse_to_choose(cut[0], "\\t", SPACES)
     return False
@@ -125,11 +109,11 @@ def _mixes_tabs_and_spaces(spaced: list[list[str]], tabbed: list[list[str]]) -> 
 def _refuse_cut_cells(rows: list[list[str]]) -> None:
     """With no header to count the columns, 1 000 and Iris setosa may each be one cell or two."""
     full = [row for row in rows if len(row) == len(rows[-1])]
-    if not are_numbers(full[0]).any():
+    if not any(map(is_number, full[0])):
         return
     for left, right in pairwise(zip(*full)):
         pairs = [f"{a} {b}" for a, b in zip(left, right)]
-        if are_numbers(pairs).all() or not are_numbers([*left, *right]).any():
+        if all(map(is_number, pairs)) or not any(map(is_number, [*left, *right])):
             raise ValueError(
                 f'{pairs[0]!r} may be one cell or two; pass separator=" " if it is two, or put '
                 '"quotation marks" round each such cell in the file'

@@ -1,15 +1,15 @@
 """The cells of an xlsx workbook."""
 
-import math
-import re
+import io
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice, zip_longest
-from typing import Any, BinaryIO
+from typing import Any
 
+import numpy as np
 import openpyxl
 from openpyxl.utils.escape import unescape
 
@@ -17,16 +17,14 @@ from .columns import EXACT_INTEGERS, Column, as_text
 from .header import TOP_ROWS, header_row
 from .limits import MAX_CELLS, check_bytes, check_extent, refuse_extent
 from .numerals import trim
+from .table import Grid
 
 _Row = list[str | float]
 _EXCEL_ROWS = 2**20
-_ZERO_PADDED = re.compile(r"0+")
 
 
-def read_workbook(
-    file: BinaryIO, text: bool, header: int | None, sheet: str | None
-) -> tuple[list[str], list[Column]]:
-    """The column names, and the columns under them."""
+def read_workbook(data: bytes, text: bool, header: int | None, sheet: str | None) -> Grid:
+    file = io.BytesIO(data)
     with _opening():
         unpacked = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
     check_bytes(unpacked, "unpacked, the workbook")
@@ -34,17 +32,18 @@ def read_workbook(
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         with _opening():
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-        with closing(book):
-            rows = dict(_filled_rows(_choose(book.worksheets, sheet), text))
+        rows = dict(_filled_rows(_choose(book.worksheets, sheet), text))
     top = {number: list(map(as_text, row)) for number, row in islice(rows.items(), TOP_ROWS)}
     start = header_row(top, header)
-    below = [number for number in rows if number > start]
-    columns = []
-    for cells in zip_longest(*(rows[number] for number in below), fillvalue=""):
-        texts = [cell if isinstance(cell, str) else "" for cell in cells]
-        stored = [math.nan if isinstance(cell, str) else cell for cell in cells]
-        columns.append(Column(texts, below, stored))
-    return top.get(start, []), columns
+    names, below = top.get(start, []), [number for number in rows if number > start]
+    columns = zip_longest(names, *(rows[number] for number in below), fillvalue="")
+    return Grid(names, [_column(cells[1:]) for cells in columns], below, usual_mark=".")
+
+
+def _column(cells: tuple[str | float, ...]) -> Column:
+    column = Column(np.array([cell if isinstance(cell, str) else "0" for cell in cells], object))
+    column.stored = np.array([np.nan if isinstance(cell, str) else cell for cell in cells], float)
+    return column
 
 
 @contextmanager
@@ -112,6 +111,6 @@ def _value(value: object) -> str | float:
 def _shown(cell: Any) -> str:
     """As text, with the zeros of a 7 that is formatted as 007."""
     value = _value(cell.value)
-    if type(value) is int and _ZERO_PADDED.fullmatch(cell.number_format):
+    if type(value) is int and set(cell.number_format) == {"0"}:
         return str(value).zfill(len(cell.number_format))
     return as_text(value)

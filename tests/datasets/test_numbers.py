@@ -91,3 +91,22 @@ def test_a_typo_far_down_leaves_the_rest_exact(read):
     table = read(clean.to_csv(sep=";", decimal=",", index=False) + "1,5o;2,5\n")
     assert table.iloc[-1].tolist() == ["1,5o", 2.5]
     assert_frame_equal(table[:-1].infer_objects(), clean, check_exact=True)
+
+
+def test_a_number_with_an_exponent_does_not_group_thousands(read):
+    assert read("x\ty\n1,234E+02\ta\n2,500E+00\tb\n")["x"].tolist() == [123.4, 2.5]
+
+
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize("spelling", ["{!r}", "{:.17e}", "{:+.17E}", " {!r} "])
+def test_plain_numbers_are_exact_with_and_without_a_typo_among_them(read, mark, spelling):
+    rng = np.random.default_rng(1)
+    values = (rng.normal(size=500) * 10.0 ** rng.integers(-30, 14, 500)).tolist()
+    cells = [spelling.format(value).replace(".", mark) for value in values]
+    assert read(as_file(cells))["x"].tolist() == values
+    assert read(as_file([*cells, "oops"]))["x"].tolist() == [*values, "oops"]
+
+
+@pytest.mark.parametrize("cell", ["inf", "-Infinity", "TRUE", "1234567890123456", "1e", "0x10"])
+def test_what_only_pandas_takes_for_a_number_stays_text(read, cell):
+    assert read(as_file([2] * 300 + [cell]))["x"].tolist() == [2] * 300 + [cell]

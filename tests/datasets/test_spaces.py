@@ -114,3 +114,31 @@ def test_spaces_inside_cells(read, content, columns):
 def test_a_refusal_names_the_cause(read, content, cause):
     with pytest.raises(ValueError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "name\nAa Bb Cc\nDd Ee Ff\nGg Hh Ii\n",
+        "Weather\noutlook play\n" + "sunny no\nrain yes\nsunny yes\nrain no\n" * 3,
+    ],
+)
+def test_words_under_one_word_may_be_one_column_or_several(read, content):
+    with pytest.raises(ValueError, match='one cell or two.*separator=";".*separator=" "'):
+        read(content)
+    assert read(content, separator=";", header=1).iloc[:, 0].tolist() == content.splitlines()[1:]
+
+
+@pytest.mark.parametrize(
+    ("content", "columns"),
+    [
+        ("kind\n" + "Iris setosa\nIris virginica\n" * 5,
+         {"kind": ["Iris setosa", "Iris virginica"] * 5}),
+        ("My data\nx\tkind\n1\ta\n2\tb\n", {"x": [1, 2], "kind": ["a", "b"]}),
+        ("x1\tmass (g)\nAa Bb\t1\t\nCc Dd\t2\t\n", {"x1": ["Aa Bb", "Cc Dd"], "mass (g)": [1, 2]}),
+        ('"u", "v"\n"Aa Bb", "Cc Dd"\n"Ee Ff", "Gg Hh"\n',
+         {"u": ["Aa Bb", "Ee Ff"], "v": ["Cc Dd", "Gg Hh"]}),
+    ],
+)  # fmt: skip
+def test_an_equal_number_of_words_in_each_row_may_be_chance(read, content, columns):
+    assert read(content).to_dict("list") == columns

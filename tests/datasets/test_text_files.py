@@ -100,6 +100,8 @@ def test_bundled_tables(read, name, separator, decimal, ending):
         ("name\nAa\nBb, C\nDd\n", {"name": ["Aa", "Bb, C", "Dd"]}),
         ("Title\nx,y\n1,a\n", {"x": [1], "y": ["a"]}),
         ("x,y\n1,5\n2,7\n", {"x": [1, 2], "y": [5, 7]}),
+        ("x|by, y\n1|Aa, B\n2|Cc, D\n", {"x": [1, 2], "by, y": ["Aa, B", "Cc, D"]}),
+        ("Title\n\nkind\n" + "a\nb\n" * 4, {"kind": ["a", "b"] * 4}),
     ],
 )
 def test_small_tables(read, content, columns):
@@ -115,6 +117,15 @@ def test_small_tables(read, content, columns):
          {"column A": [1.5, 2.5], "column B": ["a", "b"]}),
         ("u,a\nv,a\nu,b\n", "row 1 .* looks like data", {"header": False},
          {"column A": ["u", "v", "u"], "column B": ["a", "a", "b"]}),
+        ("Aa,f\nBb,m\nCc,f\n", "row 1 .* looks like data", {"header": False},
+         {"column A": ["Aa", "Bb", "Cc"], "column B": ["f", "m", "f"]}),
+        ("a\nb\na\n", "row 1 .* looks like data", {"header": False}, {"column A": list("aba")}),
+        ("Title\nkind\n" + "a\nb\n" * 4, "row 1 .* or row 2", {"header": 2},
+         {"kind": ["a", "b"] * 4}),
+        ("Weather,May\nsky,play\n" + "sun,no\nrain,yes\n" * 4, "row 1 .* or row 2", {"header": 2},
+         {"sky": ["sun", "rain"] * 4, "play": ["no", "yes"] * 4}),
+        ("My fish\n\nx kind\n1.5 a\n2.5 b\n", "row 1 .* or row 3", {"header": 3},
+         {"x": [1.5, 2.5], "kind": ["a", "b"]}),
         ("k,2019,2020\na,1,2\n", "looks like data", {"header": 1},
          {"k": ["a"], "2019": [1], "2020": [2]}),
         ("x,,z\n1,2,a\n", "row 2 .* looks like data", {"header": 1},
@@ -204,6 +215,64 @@ def test_an_unsure_encoding_shows_both_readings(read, labels, encoding):
         read(content, encoding)
     assert labels[0] in str(refusal.value)
     assert read(content, encoding, encoding=encoding)["class"].tolist() == labels * 20
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        ("Давление Город Москва Тверь", "mac-cyrillic"),
+        ("рост класс груша яблоко", "mac-cyrillic"),
+        ("Зріст Місто високий низький", "mac-cyrillic"),
+        ("Доход Балл Окунь Лосось", "koi8-r"),
+        ("x class ложь истина", "koi8-r"),
+        ("Höhe Qualität groß männlich", "mac-roman"),
+        ("Długość Płeć mały duży", "cp1250"),
+        ("Ağırlık Sınıf düşük yüksek", "cp1254"),
+        ("Μήκος Διάγνωση ασθενής υγιής", "cp1253"),
+        ("몸무게 진단 양성 음성", "euc-kr"),
+        ("血圧 種類 陽性 陰性", "shift-jis"),
+        ("體重 診斷 患病 健康", "big5"),
+    ],
+)
+def test_another_encoding_is_not_taken_for_excels(read, words, encoding):
+    feature, name, *labels = words.split()
+    content = f"{feature};{name}\n" + "".join(f"1;{label}\n" for label in labels)
+    with pytest.raises(ValueError, match="encoding is not certain"):
+        read(content, encoding)
+    assert read(content, encoding, encoding=encoding)[name].tolist() == labels
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        ("x class м ж", "cp1251"),
+        ("РОСТ КЛАСС ЯБЛОКО ГРУША", "cp1251"),
+        ("Зріст Місто високий низький", "cp1251"),
+        ("x class 男 女", "gbk"),
+        ("Âge Espèce échoué réussi", "cp1252"),
+        ("Año País sí no", "cp1252"),
+        ("Höhe Qualität groß männlich", "cp1252"),
+    ],
+)
+def test_a_few_words_from_excel_need_no_argument(read, words, encoding):
+    feature, name, *labels = words.split()
+    content = f"{feature};{name}\n" + "".join(f"1;{label}\n" for label in labels)
+    assert read(content, encoding).to_dict("list") == {feature: [1, 1], name: labels}
+
+
+@pytest.mark.parametrize("name", ["health_survey", "spam", "penguins", "weather"])
+@pytest.mark.parametrize(
+    ("encoding", "style"),
+    [("utf-16", {"sep": "\t"}), ("cp1251", {"sep": ";", "decimal": ","}),
+     ("utf-8-sig", {"quoting": csv.QUOTE_ALL}), ("utf-8", {"sep": " ", "na_rep": "NaN"})],
+)  # fmt: skip
+def test_bundled_tables_in_other_styles(read, name, encoding, style):
+    clean = bn.load_dataset(name)
+    if "na_rep" in style:  # among labels, NaN would be a label
+        clean = clean.dropna(subset=clean.select_dtypes(exclude="number").columns)
+        clean = clean.reset_index(drop=True)
+    table = read(clean.to_csv(index=False, **style), encoding)
+    assert_frame_equal(table, clean, check_dtype=False)
 
 
 @pytest.mark.parametrize("separator", " \t;,")
