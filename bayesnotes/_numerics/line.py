@@ -4,15 +4,17 @@ The rule's values are tabulated once, on a grid that includes their turning poin
 interval can hide between two grid points, and each change of cell only has to be located.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from .arrays import TIE, Array, Function, Integers
+from .arrays import TIE, Array, Function, Integers, between
 from .cells import Partition, Thresholds, cells_or_undefined
 
 _SPLITS = np.linspace(0, 1, 257)
-_DIFFERENCES = np.array([[1.0, 0, 0, 0], [-1, 1, 0, 0], [1, -2, 1, 0], [-1, 3, -3, 1]])
+# Six values on equal steps are smooth if each difference is this small beside the first.
+_DIFFERENCES = np.array([np.diff(np.eye(6), order)[:, 0] for order in range(1, 6)])
+_SMOOTH = np.array([[1e-2], [1e-3], [1e-5], [1e-7]])
 _ROUNDS = 12  # each divides a step by 256, so seven usually reach neighbouring floats
 
 
@@ -29,12 +31,13 @@ class Line:
     ) -> None:
         self.function, self.breaks, self.tolerance = function, breaks, tolerance
         blur = 8 * np.spacing(np.abs(breaks).max(initial=0))  # a shift or scale rounds a break
-        sides = [*np.nextafter(breaks, [[-np.inf], [np.inf]]), breaks - blur, breaks + blur]
+        sides = [breaks + side * step for side in (-1, 1) for step in (_finest(breaks), blur)]
         x = np.unique(np.concatenate([landmarks, [0], breaks, *sides]))
         values = function(x)
         turns, at_turns = self._turning_points(x, values)
         self.x, order = np.unique(np.append(x, turns), return_index=True)
         self.values = np.hstack([values, at_turns])[:, order]
+        self._split = x, values
 
     def _at(self, x: Array) -> Array:
         return self.function(x.ravel()).reshape(-1, *x.shape)
@@ -48,7 +51,10 @@ class Line:
         points, found = [x[:0]], [values[:, :0]]
         x, heights = x[near], heights[rows[:, None], near]
         for _ in range(_ROUNDS):
-            steep = heights[:, 2] - heights.min(axis=1) > self.tolerance
+            drops = heights[:, 2:3] - heights
+            steep = drops.max(axis=1) > self.tolerance
+            # On a slope, rounding can make a false peak of two points that are very near.
+            steep &= (drops.min(axis=1) >= 0) | (drops[:, 1::2].min(axis=1) > self.tolerance)
             steep &= (np.abs(heights[:, 1:4]) < 1e300).all(axis=1)  # not at the end of a support
             steep &= (heights[:, 2] < 0) | (len(values) == 1)
             if not steep.any():
@@ -84,7 +90,7 @@ class Line:
         found = [np.array([[-np.inf], [-np.inf], [cells[0]]])]
         smooth, roots = np.zeros(len(low), bool), low
         for remaining in range(_ROUNDS, -1, -1):
-            done = smooth | (np.nextafter(low, high) >= high) | (remaining == 0)
+            done = smooth | (high - low <= _finest(np.maximum(-low, high))) | (remaining == 0)
             if not smooth.all():
                 # Where a density is infinite, even the gap between two floats has probability.
                 upper = (right == partition.count) | (high[:, None] == self.breaks).any(axis=1)
@@ -114,9 +120,8 @@ class Line:
     ) -> Iterator[tuple[float, float, int]]:
         """The start, end and cell of each interval from `low` to `high` that has a cell."""
         edges, cells = self.intervals(partition)
-        for side in (-np.inf, np.inf):  # a gap starts at a break, not at the next float
-            beside = np.nextafter(edges, side)
-            edges = np.where(np.isin(beside, self.breaks), beside, edges)
+        for at in self.breaks:  # a gap starts at a break, not at the next float
+            edges[np.abs(edges - at) <= _finest(at)] = at
         edges = np.concatenate([[-np.inf], edges, [np.inf]]).clip(low, high)
         kept = np.flatnonzero((cells < partition.count) & (edges[:-1] < edges[1:]))
         # Too far out to compare the densities, the outermost intervals go on to the ends.
@@ -137,6 +142,25 @@ class Line:
                     cell = int(partition.cells(self.values[:, [start]])[0])
                     yield min(self.x[start], end), max(self.x[start], end), cell
 
+    @np.errstate(all="ignore")
+    def estimator(self, log_density: Function) -> Callable[[Thresholds], Array]:
+        """Each cell's probability to about three digits, from the table alone.
+
+        It takes the function to be straight, and the density to be level, on each step.
+        """
+        values, middles = self.values[0].clip(-1e4, 1e4), (self.x[:-1] + self.x[1:]) / 2
+        lowest, rise = np.minimum(values[:-1], values[1:]), np.abs(np.diff(values)) + TIE
+        masses = np.exp(log_density(middles[:, None])) * np.diff(self.x)
+        kept = np.isfinite(masses * rise) & (masses > 0)
+        lowest, rise, masses = lowest[kept], rise[kept], masses[kept] / masses[kept].sum()
+
+        def probabilities(partition: Thresholds) -> Array:
+            cuts = np.add.outer(partition.cuts, [-2 * TIE, 2 * TIE]).ravel()
+            below = ((cuts[:, None] - lowest) / rise).clip(0, 1)
+            return between(below @ masses, (1 - below) @ masses)
+
+        return probabilities
+
     def _narrow(
         self, partition: Partition, low: Array, high: Array, left: Integers, right: Integers
     ) -> tuple[np.ndarray, ...]:
@@ -144,22 +168,22 @@ class Line:
         rows = np.arange(len(low))
         x = low[:, None] + (high - low)[:, None] * _SPLITS
         x[:, -1] = high
-        values = self._at(x)
+        if not np.array_equal(x, self._split[0]):  # a search often asks for the same brackets again
+            self._split = x, self._at(x)
+        values = self._split[1]
         cells = cells_or_undefined(partition, values)
         cells[:, 0], cells[:, -1] = left, right
         first = (cells != left[:, None]).argmax(axis=1)
         before, after, met = x[rows, first - 1], x[rows, first], cells[rows, first]
 
-        start, step = (first - 2).clip(0, len(_SPLITS) - 4), (high - low) * _SPLITS[1]
-        lead = partition.lead(values[:, rows[:, None], start[:, None] + np.arange(4)], left, met)
-        d0, d1, d2, d3 = _DIFFERENCES @ lead.T  # they give a cubic that is nearly a straight line
-        u = -d0 / d1
-        for _ in range(2):
-            u = -d0 / (d1 + (u - 1) * (d2 / 2 + (u - 2) * d3 / 6))
-        roots = x[rows, start] + u * step
+        start, step = (first - 3).clip(0, len(_SPLITS) - 6), (high - low) * _SPLITS[1]
+        lead = partition.lead(values[:, rows[:, None], start[:, None] + np.arange(6)], left, met)
+        slope, *bends = np.abs(_DIFFERENCES @ lead.T)
+        zero = _inverse_interpolation(lead)
+        smooth = (slope > 100 * TIE) & (bends < _SMOOTH * slope + 4 * TIE).all(axis=0)
+        smooth &= np.abs(zero - 2.5) < 4
+        roots = x[rows, start] + zero * step
         roots[np.abs(roots) < 1e-9 * step] = 0  # not -5e-17
-        smooth = (np.abs(d1) > 100 * TIE) & (np.abs(d2) < 1e-3 * np.abs(d1)) & (np.abs(u) < 4)
-        smooth &= np.abs(d3) < 1e-7 * np.abs(d1) + TIE
 
         parts = before, after, left, met, smooth, roots
         rest = met != right  # a third cell lies between, so the rest of the bracket has an edge too
@@ -168,6 +192,18 @@ class Line:
 
 
 def _heights(values: Array) -> Array:
-    """Curves whose peaks matter: one value and its negative, or each score less the best."""
-    heights = np.concatenate([values, -values]) if len(values) == 1 else values - values.max(axis=0)
+    """Curves whose peaks matter: one value and its negative, or each of several scores."""
+    heights = np.concatenate([values, -values]) if len(values) == 1 else values
     return np.fmax(heights, -1e300)
+
+
+def _finest(x: Array) -> Array:
+    """The least step from x. Near 0 it is longer than a float's, so that scaling cannot lose it."""
+    return np.maximum(np.spacing(np.abs(x)), 1e-300)
+
+
+def _inverse_interpolation(y: Array) -> Array:
+    """Where each row of values crosses 0, in steps from its first, by Lagrange's formula."""
+    factors = y[:, None, :] / (y[:, None, :] - y[:, :, None])
+    weights = factors.prod(axis=2, where=~np.eye(y.shape[1], dtype=bool))
+    return weights @ np.arange(y.shape[1])

@@ -14,11 +14,12 @@ from .arrays import Array
 Sides = Callable[[float, float], tuple[float, float]]
 
 
-def solve(sides: Sides, start: float, jumps: Array, precision: float) -> float:
+def solve(sides: Sides, start: float, step: float, jumps: Array, precision: float) -> float:
     """The threshold at which the sides are equal for some share of a tie, or else are closest.
 
     Raising the threshold must never lower the left side or raise the right side. `jumps` holds the
-    ascending thresholds at which a tie is known to have probability.
+    ascending thresholds at which a tie is known to have probability. The search begins with one
+    `step` from `start`.
     """
 
     @cache
@@ -33,9 +34,9 @@ def solve(sides: Sides, start: float, jumps: Array, precision: float) -> float:
     if index < len(jumps) and gap(jumps[index]) == 0:
         return jumps[index]
     direction = copysign(1, -gap(start))
-    near, far = start, start + direction
+    near, far = start, start + step * direction
     while gap(far) * direction < 0:
-        if gap(direction * inf) * direction <= 0:
+        if abs(far - start) > 0.1 and gap(direction * inf) * direction <= 0:
             return direction * inf
         near, far = far, far + 3 * (far - near) + np.spacing(abs(far)) * direction
     if isinf(far):

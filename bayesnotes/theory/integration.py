@@ -39,6 +39,7 @@ class Integral(NamedTuple):
     # P(cell), in one row if it is exact, and otherwise in a row for each replicate of the sample.
     probabilities: Callable[[Partition], Array]
     atoms: Callable[[], Array] = partial(np.empty, 0)  # the single values that have probability
+    estimate: Callable[[Thresholds], Array] | None = None  # a much quicker and rougher P(cell)
 
 
 def cell_probabilities(
@@ -65,7 +66,8 @@ def cell_probabilities(
         # Line: find every boundary, and use the distribution function between them.
         if distribution._on_a_line:
             along = partial(_along_line, distribution, intervals)
-            return Integral(along, lambda: line().level_values())
+            estimator = cache(lambda: line().estimator(distribution._log_density))
+            return Integral(along, lambda: line().level_values(), lambda cuts: estimator()(cuts))
 
         # Sum: list every outcome. Sampling: the last choice.
         outcomes = _listed_outcomes(distribution)

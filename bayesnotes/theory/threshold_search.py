@@ -42,7 +42,7 @@ class ThresholdSearch:
         self.integrals = cell_probabilities(self.ratio, problem.distributions, reused=True)
         self.sampled, self.limit = False, 0.0
         self._cuts = cache(lambda t: Thresholds(t + self.offsets, self.ratio.tolerance))
-        self.probabilities = cache(self._integrate)
+        self.probabilities, self._choices = cache(self._integrate), cache(self._make_choices)
 
     def _integrate(self, j: int, log_theta: float) -> Array:
         """In class j, the probability that the ratio is below theta, at it, above it, and so on."""
@@ -57,7 +57,8 @@ class ThresholdSearch:
 
     def action_probabilities(self, j: int, log_theta: float, at_tie: Tie) -> Array:
         """P(action | class j)."""
-        return self.probabilities(j, log_theta) @ self._choices(log_theta, at_tie)
+        end = log_theta if isinf(log_theta) else 0.0  # every finite threshold has the same choices
+        return self.probabilities(j, log_theta) @ self._choices(end, at_tie)
 
     def where_error_reaches(
         self, limit: float, error_and_tie: Callable[[float], tuple[float, float]], rising: bool
@@ -81,7 +82,16 @@ class ThresholdSearch:
         atoms = np.concatenate([integral.atoms() for integral in self.integrals])
         jumps = np.unique(atoms[np.isfinite(atoms), None] - self.offsets)
         precision = 1e-300 if self.ratio.pair else 1e-15
-        t = roots.solve(sides, self.log_odds[0] - self.ratio.origin, jumps, precision)
+        start, step = self.log_odds[0] - self.ratio.origin, 1.0
+        if estimates := [integral.estimate for integral in self.integrals if integral.estimate]:
+            # Solve with rough probabilities first. Then only a few exact ones are needed.
+            exact = self.probabilities
+            self.probabilities = cache(lambda j, t: estimates[j](self._cuts(t)))
+            guess = roots.solve(sides, start, step, jumps, 1e-4)
+            self.probabilities = exact
+            if not isinf(guess):
+                start, step, jumps = guess, 0.004, jumps[np.abs(jumps - guess) < 0.1]
+        t = roots.solve(sides, start, step, jumps, precision)
         ties = (self.probabilities(j, t)[1::2].sum() for j in (0, 1))
         if self.sampled and sum(ties) < 1.5 / SAMPLES:
             return t + 3 * TIE  # one sampled point is not a real tie, so step past it
@@ -97,7 +107,7 @@ class ThresholdSearch:
             cuts, choices = Thresholds(cuts.cuts[:1], cuts.tolerance), choices[:3]
         return RatioRule(name, self.ratio.problem, self.loss, self.ratio, cuts, choices)
 
-    def _choices(self, log_theta: float, at_tie: Tie) -> Array:
+    def _make_choices(self, log_theta: float, at_tie: Tie) -> Array:
         """P(action | cell)."""
         actions, (above, below) = self.actions, at_tie
         if isinf(log_theta):

@@ -87,7 +87,8 @@ class Univariate(Distribution):
     def _tails(self, x: Array) -> tuple[Array, Array]:
         if self._discrete[0]:
             x = self._median + np.floor(x - self._median)
-        return self._call("cdf", x), self._call("sf", x)
+        below = self._call("cdf", x)
+        return below, 1 - below if below.max(initial=0) < 0.99 else self._call("sf", x)
 
     def _quantiles(self, tails: Array) -> Array:
         return np.concatenate([self._call("ppf", tails), self._call("isf", tails)])
