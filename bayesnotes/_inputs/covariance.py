@@ -1,18 +1,46 @@
-"""A covariance matrix as a user gives it. It is judged by correlations, so units never decide."""
+"""The mean and the covariance of a Gaussian, as a user gives them."""
 
 from typing import Any
 
 import numpy as np
-import scipy
 
-from .checks import ROUNDING, Array, as_finite, as_vector
+from bayesnotes._numerics.normal import Normal
+
+from .checks import (
+    ROUNDING,
+    Array,
+    Names,
+    as_finite,
+    as_frame,
+    as_vector,
+    in_order,
+    labels_of,
+    positions,
+)
 
 EPS = float(np.finfo(float).eps)
-_NOT_POSITIVE = "cov is not positive definite: a combination of features has no positive variance"
 
 
-@np.errstate(over="ignore")
-def as_covariance(d: int, sd: Any, cov: Any) -> Array:
+@np.errstate(all="ignore")
+def as_normal(mean: Any, sd: Any, cov: Any) -> tuple[Normal, Names | None]:
+    """The density, and the names of its features. All three arguments are matched by them."""
+    cov = as_frame(cov)
+    if hasattr(mean, "columns"):  # a DataFrame of one column or one row
+        mean = mean.squeeze()
+    labels = labels_of(mean) or labels_of(sd) or labels_of(cov)
+    if hasattr(cov, "columns") and (rows := labels_of(cov.T)):
+        cov = cov.iloc[positions("the rows of cov", labels or rows, rows)]
+    mean = as_vector("mean", in_order("mean", mean, labels))
+    spread = in_order("sd", sd, labels), in_order("cov", cov, labels)
+    normal = Normal(mean, _as_covariance(len(mean), *spread))
+    if not _is_positive_definite(normal):
+        raise ValueError(
+            "cov is not positive definite: a combination of features has no positive variance"
+        )
+    return normal, labels
+
+
+def _as_covariance(d: int, sd: Any, cov: Any) -> Array:
     """A symmetric d x d matrix with positive variances, from either `sd` or `cov`."""
     if (sd is None) == (cov is None):
         raise ValueError("give exactly one of sd (standard deviations) and cov (a covariance)")
@@ -43,21 +71,16 @@ def as_covariance(d: int, sd: Any, cov: Any) -> Array:
     return (cov + cov.T) / 2
 
 
-def cholesky(cov: Array) -> Array:
-    """The lower triangular matrix L with L @ L.T == cov."""
-    upper, failed = scipy.linalg.lapack.dpotrf(cov)
-    if failed:
-        raise ValueError(_NOT_POSITIVE)
-    return upper.T
+def _is_positive_definite(normal: Normal) -> bool:
+    """Cholesky's method can succeed by rounding alone, so look at the least eigenvalue too.
 
-
-@np.errstate(all="ignore")
-def require_positive_definite(cov: Array, sd: Array, whitener: Array) -> None:
-    """Cholesky's method can succeed by rounding alone, so look at the least eigenvalue too."""
-    rounding = len(sd) * EPS
+    These are the eigenvalues of the correlations, so that units never decide.
+    """
+    if normal.diagonal or not normal.is_regular:
+        return normal.is_regular
+    sd, rounding = normal.sd, len(normal.sd) * EPS
     # A quick proof: this sum is at least 1 / (least eigenvalue), and the largest is at most d.
-    if np.square(whitener * sd).sum() * len(sd) * rounding < 1:
-        return
-    values = np.linalg.eigvalsh(cov / sd / sd[:, None])
-    if not values[0] > rounding * values[-1]:
-        raise ValueError(_NOT_POSITIVE)
+    if np.square(normal.whitener * sd).sum() * len(sd) * rounding < 1:
+        return True
+    values = np.linalg.eigvalsh(normal.cov / sd / sd[:, None])
+    return values[0] > rounding * values[-1]

@@ -66,7 +66,7 @@ class Reader:
     def _blocks(self, x: Any) -> Iterator[tuple[np.ndarray, int, bool]]:
         """Each block, the number of rows in all, and whether x is a single observation."""
         # The scores are read many times and x only a few times, so x can have the larger block.
-        size = max(256, min(BLOCK_VALUES // self.classes, 4 * BLOCK_VALUES // self.dimension))
+        size = max(256, 2 * BLOCK_VALUES // max(self.classes, self.dimension // 2))
         step, length = max(PIECE_VALUES // self.dimension, self.dimension + 1), _length(x)
         whole = length <= step or (isinstance(x, np.ndarray) and x.dtype.kind != "O")
         for first in [0] if whole else range(0, length, step):

@@ -100,32 +100,31 @@ def require_regular(
         return f"feature {features[j]!r}" if features else f"feature {j} (counting from 0)"
 
     precision = max(EPS, float(np.finfo(dtype).eps) / 2) if dtype.kind == "f" else EPS
-    d, roundings = len(pooled), precision * np.abs(means)  # the rounding error in each feature
-    flat = np.sqrt(pooled.diagonal()) <= np.maximum(roundings.min(axis=0), 1e-150)
-    if flat.any():
-        raise ValueError(
-            f"X: {feature(flat.argmax())} is constant within every class, {list(classes)!r:.200}, "
-            "so the covariance is singular. Drop that feature"
-        )
-    shared = len(covs) == 1
-    for label, cov, rounding in zip(
-        classes, covs, [roundings.min(axis=0)] if shared else roundings
-    ):
-        sd, where = np.sqrt(cov.diagonal()), "every class" if shared else f"class {label!r}"
-        flat = sd <= rounding
+    d, shared = len(pooled), len(covs) == 1
+    roundings = np.maximum(precision * np.abs(means), 1e-150)  # the rounding error in each feature
+    roundings = roundings.min(axis=0, keepdims=True) if shared else roundings
+    sds = np.sqrt(covs.diagonal(axis1=1, axis2=2))
+    if (sds <= roundings).any():
+        k, j = np.argwhere(sds <= roundings)[0]
+        flat = np.sqrt(pooled.diagonal()) <= roundings.min(axis=0)
         if flat.any():
             raise ValueError(
-                f"X: {feature(flat.argmax())} is constant within {where}, so its "
-                "covariance is singular. Drop that feature, or use shrinkage or covariance='pooled'"
+                f"X: {feature(flat.argmax())} is constant within every class, "
+                f"{list(classes)!r:.200}, so the covariance is singular. Drop that feature"
             )
-        if np.count_nonzero(cov) == d:
-            continue
-        noise = (d + 32) * d * EPS + precision**2 + (rounding / sd) ** 2
+        raise ValueError(
+            f"X: {feature(j)} is constant within class {classes[k]!r}, so its covariance is "
+            "singular. Drop that feature, or use shrinkage or covariance='pooled'"
+        )
+    if np.count_nonzero(covs) == sds.size:
+        return
+    noises = (d + 32) * d * EPS + precision**2 + (roundings / sds) ** 2
+    for label, cov, sd, noise in zip(classes, covs, sds, noises):
         # Cholesky's method stops at the first feature that the earlier ones determine.
-        _, stopped = scipy.linalg.lapack.dpotrf(cov / sd / sd[:, None] - np.diag(noise))
-        if stopped:
+        if stopped := scipy.linalg.lapack.dpotrf(cov / sd / sd[:, None] - np.diag(noise))[1]:
             raise ValueError(
-                f"X: within {where}, {feature(stopped - 1)} is a linear combination of the "
-                "features before it (collinear), so the covariance is singular. Drop that feature, "
-                "or use shrinkage or covariance='diagonal'"
+                f"X: within {'every class' if shared else f'class {label!r}'}, "
+                f"{feature(stopped - 1)} is a linear combination of the features before it "
+                "(collinear), so the covariance is singular. Drop that feature, or use shrinkage "
+                "or covariance='diagonal'"
             )

@@ -51,21 +51,18 @@ class Thresholds:
 
 @dataclass(frozen=True, eq=False)
 class Largest:
-    """There is a cell for each row of scores. The first of the largest scores wins."""
+    """There is a cell for each row of scores. The best scores are 0, and the first of them wins."""
 
     count: int
 
     def cells(self, scores: Array) -> Integers:
-        best = scores >= scores.max(axis=0) - TIE
-        # This is best.argmax(axis=0), which NumPy does several times more slowly.
+        # This is (scores >= -TIE).argmax(axis=0), which NumPy does several times more slowly.
         ranks = np.arange(self.count, 0, -1, dtype=np.min_scalar_type(self.count))
-        return self.count - (best * ranks.reshape(-1, *[1] * (best.ndim - 1))).max(axis=0)
+        return self.count - ((scores >= -TIE).T * ranks).max(axis=-1).T
 
-    @np.errstate(invalid="ignore")
     def margins(self, scores: Array) -> Array:
         """How far each best score is from a tie."""
-        ordered = np.sort(scores, axis=0)
-        return ordered[-1] - ordered[-2:][0]
+        return -np.sort(scores, axis=0)[-2:][0]
 
     def scores(self, scores: Array, choices: Array) -> Array:
         return scores

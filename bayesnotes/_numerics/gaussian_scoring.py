@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-import scipy
 
 from .arrays import BLOCK_VALUES, Array
 from .normal import Normal
@@ -17,7 +16,6 @@ class GaussianScorer:
     def __init__(self, classes: Sequence[Normal], log_priors: Array) -> None:
         peaks = np.array([normal.log_peak for normal in classes])
         self.classes, self.heights = classes, peaks - peaks.max() + log_priors
-        self.diagonal = all(normal.diagonal for normal in classes)
         self.linear = all(np.array_equal(normal.cov, classes[0].cov) for normal in classes[1:])
         if self.linear:  # the quadratic term is the same in every class, and is left out
             means, whitener = np.array([normal.mean for normal in classes]), classes[0].whitener
@@ -31,29 +29,20 @@ class GaussianScorer:
                 self.biases -= self.weights @ self.centre
 
     def _linear(self, weights: Array, biases: Array, x: Array) -> Array:
-        scores = _times(weights, x if self.centred else x - self.centre)
+        x = x if self.centred else x - self.centre
+        # With one feature, the matrix product is several times slower than the plain one.
+        scores = weights @ x.T if x.shape[1] > 1 else weights * x.T
         scores += biases[:, None]
         return scores
 
     def _quadratic(self, x: Array) -> Array:
         """Each class's height, less half the squared Mahalanobis distance from its mean."""
         # NumPy is quickest along long runs of memory: rows if they are wide, and otherwise columns.
-        np.setbufsize(1024)  # this fits in the cache; the caller's errstate restores the setting
+        np.setbufsize(1024)  # or it copies short runs; the caller's errstate restores this
         x = x if x.shape[1] >= 24 else np.asfortranarray(x)
-        scores, z = np.empty((len(self.classes), len(x))), np.empty_like(x)
-        for k, normal in enumerate(self.classes):
-            np.subtract(x, normal.mean, out=z)
-            if self.diagonal:
-                scores[k] = _times(normal.sd[None] ** -2, np.square(z, out=z))
-            elif (
-                z.flags.f_contiguous
-            ):  # z @ whitener.T in place; a triangular matrix halves the work
-                z = scipy.linalg.blas.dtrmm(1, normal.whitener.T, z, side=1, overwrite_b=1)
-                np.einsum("nd,nd->n", z, z, out=scores[k])
-            else:
-                z = scipy.linalg.blas.dtrmm(1, normal.whitener.T, z.T, trans_a=1, overwrite_b=1).T
-                np.vecdot(z, z, out=scores[k])
-        scores *= -0.5
+        scores = np.empty((len(self.classes), len(x)))
+        for row, normal in zip(scores, self.classes):
+            np.multiply(normal.squared_distances(x), -0.5, out=row)
         scores += self.heights[:, None]
         return scores
 
@@ -82,7 +71,7 @@ class GaussianScorer:
         if self.linear:
             weights, biases = self.weights[:1] - self.weights[1:], self.biases[:1] - self.biases[1:]
             odds = self._linear(weights, biases, x)
-            if np.isfinite(odds).all():
+            if np.vdot(odds, odds) < np.inf:  # so every one is finite
                 return odds
         elif (scores := self._quadratic(x)).min(initial=0) > -LARGE_SCORE:
             return scores[:1] - scores[1:]
@@ -115,13 +104,6 @@ class GaussianScorer:
         scores = np.full((len(self.classes), len(x)), -np.inf)
         scores[possible] = [lead(k) for k in possible]
         return np.where(np.isfinite(x).all(axis=1), scores, np.nan)
-
-
-def _times(weights: Array, x: Array) -> Array:
-    """weights @ x.T. The matrix product is several times slower when one side is very short."""
-    if x.shape[1] == 1:
-        return weights * x.T
-    return (weights[:, None] @ x.T)[:, 0] if len(weights) < 4 else weights @ x.T
 
 
 def _distance_gap(one: Normal, other: Normal, x: Array) -> Array:

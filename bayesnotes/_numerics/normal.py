@@ -9,10 +9,11 @@ from .arrays import Array
 
 
 class Normal:
-    """`root` is the lower triangular matrix with root @ root.T == cov."""
+    """`root` is the lower triangular matrix with root @ root.T == cov, if cov `is_regular`."""
 
-    def __init__(self, mean: Array, cov: Array, root: Array) -> None:
-        self.mean, self.cov, self.root = mean, cov, root
+    def __init__(self, mean: Array, cov: Array) -> None:
+        upper, failed = scipy.linalg.lapack.dpotrf(cov)
+        self.mean, self.cov, self.root, self.is_regular = mean, cov, upper.T, not failed
         self.sd, self.diagonal = np.sqrt(cov.diagonal()), np.count_nonzero(cov) == len(mean)
 
     @cached_property
@@ -24,3 +25,19 @@ class Normal:
     def log_peak(self) -> float:
         """The log density at the mean."""
         return -np.log(np.sqrt(2 * np.pi) * self.root.diagonal()).sum()
+
+    def whiten(self, x: Array) -> Array:
+        """Each row of x as a column, in the coordinates where this density is N(0, I)."""
+        centred = (x - self.mean).T
+        if len(centred) < 50:
+            return self.whitener @ centred
+        # The same product in half the operations, because the whitener is triangular.
+        return scipy.linalg.blas.dtrmm(1, self.whitener.T, centred, trans_a=1, overwrite_b=1)
+
+    def squared_distances(self, x: Array) -> Array:
+        """The squared Mahalanobis distance of each row: r^2 = (x - mean)' inv(cov) (x - mean)."""
+        if self.diagonal:
+            centred = x - self.mean
+            return np.dot(np.square(centred, out=centred), self.sd**-2)
+        z = self.whiten(x)
+        return np.einsum("dn,dn->n", z, z)

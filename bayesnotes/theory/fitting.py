@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from bayesnotes._inputs import checks, training
 from bayesnotes._numerics.moments import means_and_scatters
 
-from .distributions import Gaussian
+from .distributions.gaussian import fitted_gaussian
 from .problem import Problem
 
 
@@ -71,7 +71,7 @@ def fit_gaussians(
     training.require_rows(classes, counts, rows.shape[1], covariance, ddof, shrinkage)
 
     means, scatters = means_and_scatters(rows, codes, counts, diagonal=covariance == "diagonal")
-    if not np.isfinite(scatters).all():
+    if not np.abs(scatters).max() < 1e300:
         raise training.bad_cell(X, "X has values too large to square; rescale them to below 1e150")
     pooled = scatters.sum(axis=0) / (len(rows) - len(classes) * ddof)
     if covariance == "pooled":
@@ -82,6 +82,6 @@ def fit_gaussians(
         covs = (1 - shrinkage) * covs + np.diag(shrinkage * pooled.diagonal())
     training.require_regular(covs, pooled, means, rows.dtype, classes, features)
 
-    gaussians = [Gaussian(mean, cov=cov) for mean, cov in zip(means, cycle(covs))]
+    gaussians = [fitted_gaussian(mean, cov, features) for mean, cov in zip(means, cycle(covs))]
     priors = counts / len(rows) if priors is None else priors
-    return Problem(dict(zip(classes, gaussians)), priors, features=features)
+    return Problem(dict(zip(classes, gaussians)), priors)

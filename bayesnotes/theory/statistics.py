@@ -58,7 +58,7 @@ class LikelihoodStatistic(Statistic):
 class Discriminants(LikelihoodStatistic):
     """A score for each action: ln P(class | x), or -ln R(action | x) for a table of losses.
 
-    Both leave out a term that is the same for every action.
+    At each x, the scores are shifted so that the best is 0.
     """
 
     def __init__(self, problem: Problem, losses: Array | None = None) -> None:
@@ -77,7 +77,10 @@ class Discriminants(LikelihoodStatistic):
         return self._scores(from_best(self.log_priors[:, None] + logs))
 
     def _scores(self, log_joint: Array) -> Array:
-        return log_joint if self.losses is None else -log_product(self.losses, log_joint)
+        if self.losses is None:
+            return log_joint
+        log_risks = log_product(self.losses, log_joint)
+        return log_risks.min(axis=0) - log_risks
 
 
 class LogRatio(LikelihoodStatistic):

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Self
 
 import numpy as np
 import scipy
 from numpy.random import Generator
 
 from bayesnotes._inputs import checks
-from bayesnotes._inputs.checks import Array, Values
-from bayesnotes._inputs.covariance import as_covariance, cholesky, require_positive_definite
+from bayesnotes._inputs.checks import Array, Names, Values
+from bayesnotes._inputs.covariance import as_normal
 from bayesnotes._inputs.observations import Reader
 from bayesnotes._numerics.normal import Normal
 from bayesnotes.theory.table import rounded
@@ -53,20 +53,12 @@ class Gaussian(Distribution):
     def __init__(
         self, mean: Values, *, sd: Values | None = None, cov: Values | None = None
     ) -> None:
-        cov = table = checks.as_frame(cov)
-        if hasattr(mean, "columns"):  # a DataFrame of one column or one row
-            mean = cast(Any, mean).squeeze()
-        labels = checks.labels_of(mean) or checks.labels_of(sd) or checks.labels_of(cov)
-        if hasattr(table, "columns") and (rows := checks.labels_of(table.T)):
-            cov = table.iloc[checks.positions("the rows of cov", labels or rows, rows)]
-        mean = checks.as_vector("mean", checks.in_order("mean", mean, labels))
-        spread = checks.in_order("sd", sd, labels), checks.in_order("cov", cov, labels)
-        cov = as_covariance(len(mean), *spread)
-        normal = Normal(mean, cov, cholesky(cov))
-        if not normal.diagonal:
-            require_positive_definite(cov, normal.sd, normal.whitener)
-        set_fields(self, mean=mean, cov=cov, sd=normal.sd, _normal=normal, _labels=labels)
-        set_fields(self, _discrete=(False,) * len(mean))
+        self._set(*as_normal(mean, sd, cov))
+
+    def _set(self, normal: Normal, labels: Names | None = None) -> Self:
+        set_fields(self, mean=normal.mean, cov=normal.cov, sd=normal.sd, _normal=normal)
+        set_fields(self, _labels=labels, _discrete=(False,) * len(normal.mean))
+        return self
 
     def mahalanobis(self, x: Values) -> Array:
         """The Mahalanobis distance r from the mean, where r^2 = (x - mean)' inv(cov) (x - mean).
@@ -88,7 +80,9 @@ class Gaussian(Distribution):
 
         def distance(block: Array) -> Array:
             checks.require_finite("x", block)
-            return np.hypot.reduce((block - self.mean) @ self._normal.whitener.T, axis=1, initial=0)
+            z = self._normal.whiten(block)
+            size = np.abs(z).max(axis=0, initial=1e-300)  # taken out, so that z^2 cannot overflow
+            return size * np.linalg.norm(z / size, axis=0)
 
         return Reader(self.dimension, self._labels).apply(distance, x)
 
@@ -96,17 +90,16 @@ class Gaussian(Distribution):
     def _parts(self) -> Sequence[Distribution]:
         if self.dimension == 1 or not self._normal.diagonal:
             return (self,)
-        return [Gaussian(mean, sd=sd) for mean, sd in zip(self.mean, self.sd)]
+        return [self._marginal([column]) for column in range(self.dimension)]
 
     def _log_density(self, x: Array) -> Array:
-        z = (x - self.mean) @ self._normal.whitener.T
-        return self._normal.log_peak - np.einsum("nd,nd->n", z, z) / 2
+        return self._normal.log_peak - self._normal.squared_distances(x) / 2
 
     def _from_uniform(self, u: Array, rng: Generator) -> Array:
         return self.mean + scipy.special.ndtri(u) @ self._normal.root.T
 
     def _marginal(self, columns: list[int]) -> Distribution:
-        return Gaussian(self.mean[columns], cov=self.cov[np.ix_(columns, columns)])
+        return fitted_gaussian(self.mean[columns], self.cov[np.ix_(columns, columns)])
 
     def _tails(self, x: Array) -> tuple[Array, Array]:
         z = (x - self.mean) / self.sd
@@ -120,6 +113,11 @@ class Gaussian(Distribution):
         mean, sd = (rounded(v[0] if v.size == 1 else v) for v in (self.mean, self.sd))
         spread = f"sd={sd}" if self._normal.diagonal else f"cov={rounded(self.cov)}"
         return f"Gaussian({mean}, {spread})"
+
+
+def fitted_gaussian(mean: Array, cov: Array, labels: Names | None = None) -> Gaussian:
+    """A Gaussian from parameters that have been checked already."""
+    return object.__new__(Gaussian)._set(Normal(mean, cov), labels)
 
 
 def normals(distributions: Sequence[Distribution]) -> list[Normal]:
