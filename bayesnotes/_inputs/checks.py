@@ -159,6 +159,15 @@ def labels_of(values: Any, other: Any = None) -> Names | None:
     return None if counts else as_names("the labels", labels, len(labels))
 
 
+def as_positions(labels: Iterable[Hashable] | None) -> Names | None:
+    """(0, 1, 2, ...) if the labels are these numbers in any order, and otherwise None.
+
+    Such labels can be matched with things that have no names, because they are their positions.
+    """
+    numbers = tuple(range(len(labels := set(labels or ()))))
+    return numbers if numbers and labels == set(numbers) else None
+
+
 def in_order(name: str, values: Any, names: Sequence[Hashable] | None) -> Any:
     """Labelled values, or a table's columns, in the order of `names`. A list is left as it is."""
     values = as_frame(values)

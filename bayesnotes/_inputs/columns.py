@@ -1,13 +1,13 @@
 """A table of words and numbers, taken apart into its columns."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Array, Names, as_names
+from .checks import Array, Names, as_frame, as_names, require_same_labels
 from .labels import encode
 from .training import bad_cell
 
@@ -25,17 +25,20 @@ def as_columns(X: ArrayLike) -> tuple[object, Names | None, list[Column]]:
     """X as something with rows to pair with labels, its feature names, and its columns."""
     import pandas as pd  # not at the top, so that importing bayesnotes does not load it
 
+    parts = list(X.values()) if isinstance(X, Mapping) else []
+    require_same_labels("X", parts)
     try:
-        table = pd.DataFrame(X).infer_objects()
+        table = pd.DataFrame(X := as_frame(X)).infer_objects()
     except (TypeError, ValueError):
         table = pd.DataFrame()
     if not table.size:
         raise ValueError("X must be a table with a row for each observation")
     table.attrs = getattr(X, "attrs", {})
     names = as_names("X's columns", table.columns, table.shape[1])
-    columns = [_read(table, name) for name in names]
-    features = None if names == tuple(range(len(names))) else names
-    return X if hasattr(X, "iloc") else range(len(table)), features, columns
+    is_named = hasattr(X, "columns") or getattr(X, "name", None) is not None
+    features = names if is_named or names != tuple(range(len(names))) else None
+    has_index = any(hasattr(part, "iloc") for part in [X, *parts])
+    return table if has_index else range(len(table)), features, [_read(table, n) for n in names]
 
 
 def _read(table: "pd.DataFrame", name: Hashable) -> Column:
@@ -67,9 +70,9 @@ def _read(table: "pd.DataFrame", name: Hashable) -> Column:
 
 
 def _looks_measured(texts: Names) -> bool:
-    """Whether most of these different texts are numbers, and not just a few whole numbers."""
-    numbers = [text for text in map(str, texts) if re.fullmatch(r"[-+ ]*\d[\d .,%]*", text)]
-    is_code = len(numbers) <= 10 and all(text.isdigit() for text in numbers)
+    """Whether most of these different texts start with a number, and not just a few whole ones."""
+    numbers = [text for text in map(str, texts) if re.match(r"[-+−– ]*[.,]?\d", text)]
+    is_code = len(numbers) <= 10 and not any(re.search(r"^\D|[.,]\d|\d ?%", n) for n in numbers)
     return 2 * len(numbers) > len(texts) and not is_code
 
 

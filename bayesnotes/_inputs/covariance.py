@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from bayesnotes._numerics.arrays import EPS
 from bayesnotes._numerics.normal import Normal
 
 from .checks import (
@@ -18,8 +19,6 @@ from .checks import (
     positions,
 )
 
-EPS = float(np.finfo(float).eps)
-
 
 @np.errstate(all="ignore")
 def as_normal(mean: Any, sd: Any, cov: Any) -> tuple[Normal, Names | None]:
@@ -27,7 +26,8 @@ def as_normal(mean: Any, sd: Any, cov: Any) -> tuple[Normal, Names | None]:
     cov = as_frame(cov)
     if hasattr(mean, "columns"):  # a DataFrame of one column or one row
         mean = mean.squeeze()
-    labels = labels_of(mean) or labels_of(sd) or labels_of(cov)
+    labels = labels_of(sd) or labels_of(cov)
+    labels = labels_of(mean, labels) or labels
     if hasattr(cov, "columns") and (rows := labels_of(cov.T)):
         cov = cov.iloc[positions("the rows of cov", labels or rows, rows)]
     mean = as_vector("mean", in_order("mean", mean, labels))

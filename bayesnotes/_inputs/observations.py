@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesnotes._numerics.arrays import BLOCK_VALUES
 
-from .checks import Array, Names, as_frame, as_real, require_same_labels
+from .checks import Array, Names, as_frame, as_positions, as_real, require_same_labels
 from .frames import place_name, refuse_bad_value, slice_rows
 
 PIECE_VALUES = 2**19  # numbers taken at a time from a list or a DataFrame, so as not to copy it all
@@ -23,7 +23,8 @@ def outcome_code(name: Hashable) -> float:
     """The number that stands for an outcome. It is the same in every class and every problem."""
     if isinstance(name, Real):
         return float(name)
-    return float(int.from_bytes(blake2b(repr(name).encode(), digest_size=7).digest()) >> 3)
+    text = repr(tuple(map(outcome_code, name))) if isinstance(name, tuple) else str(name)
+    return float(int.from_bytes(blake2b(text.encode(), digest_size=7).digest()) >> 3)
 
 
 @dataclass(frozen=True)
@@ -139,36 +140,38 @@ class Reader:
         x = as_frame(x)
         if not hasattr(x, "keys"):
             return x
-        if self.features is None and not isinstance(x, Mapping):
-            numbers = list(range(self.dimension))  # such labels are the features' positions
-            numbered = len(x.keys()) == self.dimension > 1 and set(x.keys()) == set(numbers)
-            return x[numbers] if numbered and list(x.keys()) != numbers else x
-        if self.features is None:
+        if self.dimension == 1 and getattr(x, "ndim", None) == 1:
+            return self._one_feature(x)
+        given = tuple(x.keys().tolist() if hasattr(x, "iloc") else x)
+        if self.features is None and isinstance(x, Mapping):
             raise ValueError("x has names, but the features have none; give the Problem features=")
-        # With one feature, a Series is either a row or a whole column, whose index may be long.
-        one_column = self.dimension == 1 and getattr(x, "ndim", None) == 1
-        keys = x.keys()[:1000] if one_column else x.keys()
-        given = keys.tolist() if hasattr(x, "iloc") else list(keys)
-        if tuple(given) == self.features and not isinstance(x, Mapping):
+        features = self.features or as_positions(given) or given
+        if given == features and not isinstance(x, Mapping):
             return x
-        missing = [name for name in self.features if name not in given]
-        if missing and one_column:
-            if x.name not in (None, missing[0]):
-                raise ValueError(f"x is the Series {x.name!r}, but the feature is {missing[0]!r}")
-            if x.name is None and any(isinstance(label, str) for label in given):
-                raise ValueError(
-                    f"x has no label {missing[0]!r}. If it is a column of that feature, "
-                    f"write x.rename({missing[0]!r})"
-                )
-            return x
-        if missing:
-            raise ValueError(f"x has no column {missing[0]!r}; it needs {list(self.features)}")
+        if missing := [name for name in features if name not in given]:
+            raise ValueError(f"x has no column {missing[0]!r}; it needs {list(features)}")
         if not isinstance(x, Mapping):
-            return x[list(self.features)]
-        columns = [x[name] for name in self.features]
+            return x.loc[list(features)] if x.ndim == 1 else x[list(features)]
+        columns = [x[name] for name in features]
         require_same_labels("x", columns)
         array = np.array(columns, dtype=object) if self.codes else as_real("x", columns)
         return array.T
+
+    def _one_feature(self, x: Any) -> Any:
+        """A Series is a row if its index holds the feature's name as text, and else a column."""
+        if self.features is None:
+            return x
+        (feature,), index = self.features, x.index[:1000].tolist()
+        if feature in index and not isinstance(feature, Real):
+            return x.loc[[feature]]
+        if x.name not in (None, feature):
+            raise ValueError(f"x is the Series {x.name!r}, but the feature is {feature!r}")
+        if x.name is None and any(isinstance(label, str) for label in index):
+            raise ValueError(
+                f"x has no label {feature!r}. If it is a column of that feature, "
+                f"write x.rename({feature!r})"
+            )
+        return x
 
 
 def _length(table: Any) -> int:

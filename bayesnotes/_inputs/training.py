@@ -7,8 +7,9 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
-from .checks import Array, Names, as_frame, as_names, as_real
-from .covariance import EPS
+from bayesnotes._numerics.arrays import EPS
+
+from .checks import Array, Names, as_names, as_real
 from .frames import refuse_bad_value, row_name
 from .labels import encode, require_same_rows, rows_in_file
 
@@ -17,7 +18,6 @@ def as_table(X: Any) -> tuple[np.ndarray, Names | None]:
     """X with a row for each observation, and the names of its columns if it has any."""
     if isinstance(X, Mapping):
         raise ValueError("X must be an array or a DataFrame; pandas.DataFrame(X) converts a dict")
-    X = as_frame(X)
     try:
         rows = as_real("X", X)
     except ValueError as error:

@@ -10,6 +10,7 @@ Integers = NDArray[np.integer]
 Function = Callable[[Array], Array]
 
 BLOCK_VALUES = 2**16  # this many numbers fit in the processor's cache
+EPS = float(np.finfo(float).eps)
 TIE = 1e-12  # logarithms this close differ only by rounding, and count as equal
 
 

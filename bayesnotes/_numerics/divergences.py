@@ -28,7 +28,9 @@ class SummedPair:
         terms = np.where(ratio > -1, p * (ratio + np.expm1(-ratio)), p * (ratio - 1) + p[::-1])
         alone = (np.exp(self.logs) * np.isinf(self.logs[::-1])).sum(axis=1)
         # Far out, a density may be 0 only because it underflowed.
-        return np.where(alone > 1e-12, np.inf, terms.sum(axis=1) + alone[::-1])
+        # A sum that still grows where the log ratio is over 1e100 has no limit.
+        endless = (terms * (ratio > 1e100)).sum(axis=1) > 1e-3
+        return np.where((alone > 1e-12) | endless, np.inf, terms.sum(axis=1) + alone[::-1])
 
 
 class SampledPair(SummedPair):

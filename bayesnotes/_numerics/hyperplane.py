@@ -1,9 +1,17 @@
-"""Directions and thresholds for a hyperplane between N(0, I) and N(mean, diag(variances))."""
+"""A hyperplane: its two sides, and its best place between N(0, I) and N(mean, diag(variances))."""
 
 import numpy as np
 
-from .arrays import Array, Function
+from .arrays import EPS, Array, Function
 from .roots import global_minimum
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def signed_distances(x: Array, weights: Array, bias: float) -> Array:
+    """x @ weights + bias. It is 0 where it is only rounding error, and NaN if x is not finite."""
+    h, size = x @ weights + bias, np.abs(x) @ np.abs(weights) + abs(bias)
+    h[np.abs(h) < (len(weights) + 2) * EPS * size] = 0
+    return np.where(np.isfinite(x).all(axis=1), h, np.nan)
 
 
 def best_direction(mean: Array, variances: Array, risk: Function) -> Array:

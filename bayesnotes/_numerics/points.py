@@ -13,14 +13,14 @@ _BITS = 30
 
 
 def outer_sums(tables: Sequence[Array]) -> Iterator[Array]:
-    """Every sum of one column from each table, a block of columns at a time."""
+    """Every sum of one column from each table, in blocks that depend only on their widths."""
 
     def add(one: Array, other: Array) -> Array:
         return (one[:, :, None] + other[:, None, :]).reshape(len(one), -1)
 
     zero, half = np.zeros((len(tables[0]), 1)), len(tables) // 2
     first, second = reduce(add, tables[:half], zero), reduce(add, tables[half:], zero)
-    step = max(1, BLOCK_VALUES // second.size)
+    step = max(1, BLOCK_VALUES // 4 // second.shape[1])
     for start in range(0, first.shape[1], step):
         yield add(first[:, start : start + step], second)
 

@@ -83,7 +83,7 @@ class ConfusionTable(Shown):
         ----------
         loss : Loss
             It is matched by name, so give it ``classes=``. It needs no names if the classes are
-            numbers, or if `confusion_table` was given their order.
+            1, 2, 3, ..., or if `confusion_table` was given their order.
 
         Examples
         --------
@@ -102,7 +102,7 @@ class ConfusionTable(Shown):
     def _require_known_actions(self) -> None:
         """A label that is decided and never true may be a rejection, or a class with no case."""
         others = [action for action in self.actions if action not in self.classes]
-        if self._classes_given or len(others) in (0, len(self.actions)):
+        if self._classes_given or not others:
             return
         if others != ["reject"] or len(self.classes) == 1:
             raise ValueError(
@@ -112,12 +112,12 @@ class ConfusionTable(Shown):
             )
 
     def _mistakes(self) -> NDArray[np.intp]:
-        self._require_known_actions()
         if self.actions[0] not in self.classes:
             raise ValueError(
                 f"none of the actions {list(self.actions)} names a class, so there is no error "
                 "rate; use counts or risk(loss)"
             )
+        self._require_known_actions()
         return self.counts[:, : len(self.classes)].sum(axis=1) - self.counts.diagonal()
 
     def _table(self) -> Table:
@@ -192,8 +192,8 @@ class _Losses(dict[tuple[Hashable, Hashable], float]):
 def losses_by_name(loss: Loss, classes: tuple[Hashable, ...], in_order: bool) -> _Losses:
     """The loss of each (action, class). `in_order` says that the user chose the classes' order."""
     named = named_loss(loss, require_loss(loss).classes or classes)
-    # Words are sorted by the alphabet, which need not be the order that the user had in mind.
-    in_order = in_order or not any(isinstance(name, str) for name in classes)
+    # The sorted order need not be the one in the user's mind: the class 1 often comes before 0.
+    in_order = in_order or classes == tuple(range(1, len(classes) + 1))
     zero_one = loss.actions is None and np.array_equal(loss.table, 1 - np.eye(len(classes)))
     if loss.classes is None and not (in_order or zero_one):
         raise ValueError(

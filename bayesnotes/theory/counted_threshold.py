@@ -37,7 +37,7 @@ def choose_threshold(
         The class that larger scores favour.
     loss : Loss, optional
         Choose the t with the least total loss. Give the loss ``classes=``, unless the classes are
-        numbers. Its actions are the two classes.
+        1 and 2. Its actions are the two classes.
     limit : dict, optional
         ``{name: epsilon_0}`` keeps the counted error in that class at most epsilon_0. Among
         those thresholds, choose the fewest errors in the other class, or the least `loss`.

@@ -66,7 +66,7 @@ def fit_gaussians(
     if not isinstance(covariance, str) or covariance not in ("full", "pooled", "diagonal"):
         raise ValueError(f"covariance must be 'full', 'pooled' or 'diagonal', not {covariance!r}")
     ddof, shrinkage = checks.as_count("ddof", ddof), checks.as_number("shrinkage", shrinkage, 0, 1)
-    rows, features = training.as_table(X)
+    rows, features = training.as_table(X := checks.as_frame(X))
     classes, codes, counts = training.as_classes(y, X if hasattr(X, "iloc") else rows)
     training.require_rows(classes, counts, rows.shape[1], covariance, ddof, shrinkage)
 

@@ -17,7 +17,7 @@ from bayesnotes._numerics.divergences import SampledPair, SummedPair, quadrature
 from bayesnotes._numerics.gaussian_pair import GaussianPair
 from bayesnotes._numerics.gaussian_ratio import least_error
 from bayesnotes._numerics.line import Line
-from bayesnotes._numerics.points import combinations, outer_sums, quasi_uniform
+from bayesnotes._numerics.points import combinations, quasi_uniform
 from bayesnotes._numerics.quadratic_form import QuadraticForm
 
 from .distributions import Distribution, Mixture
@@ -99,10 +99,9 @@ def _closed_form(forms: list[QuadraticForm], weights: Array, partition: Partitio
 
 def _along_line(distribution: Distribution, intervals: Intervals, partition: Partition) -> Array:
     edges, cells = intervals(partition)
-    below, above = distribution._tails(edges)
-    if not (np.abs(np.array([below, above]) - 0.5) < 0.500001).all():
+    mass = np.bincount(cells, between(*distribution._tails(edges)), partition.count + 1)
+    if not abs(mass.sum() - 1) < 1e-6:
         raise ValueError(f"problem: the distribution function of {distribution} is not from 0 to 1")
-    mass = np.bincount(cells, between(below, above), partition.count + 1)
     return _without_undefined(distribution, np.array([mass], float))
 
 
@@ -155,15 +154,11 @@ def _listed_outcomes(distribution: Distribution) -> list[Array] | None:
 def _every_outcome(
     statistic: Statistic, distribution: Distribution, outcomes: list[Array]
 ) -> Iterator[Batch]:
-    parts = [d._parts for d in (distribution, *statistic.problem.distributions)]
-    if isinstance(statistic, LikelihoodStatistic) and min(map(len, parts)) > 1:
-        # Log densities add over independent features, so each outcome is looked up only once.
-        tables = [log_densities(f, values[:, None]) for f, values in zip(zip(*parts), outcomes)]
-        for logs in outer_sums(tables):
-            yield statistic.from_log_densities(logs[1:]), np.exp(logs[0])
-    else:
-        for x in combinations(outcomes):
-            yield statistic(x), np.exp(distribution._log_density(x))
+    classes, values = statistic.problem.distributions, map(statistic, combinations(outcomes))
+    if isinstance(statistic, LikelihoodStatistic) and len(outcomes) > 1:
+        logs = zip(*(d._log_masses(outcomes) for d in classes))
+        values = map(statistic.from_log_densities, map(np.array, logs))
+    return zip(values, map(np.exp, distribution._log_masses(outcomes)))
 
 
 def _sample(
@@ -211,7 +206,7 @@ def independent_pairs(*classes: Distribution) -> list[GaussianPair | SummedPair]
             pair for two in zip(first._parts, second._parts) for pair in independent_pairs(*two)
         ]
     if outcomes := _listed_outcomes(Mixture(classes)):
-        return [SummedPair(np.hstack([log_densities(classes, x) for x in combinations(outcomes)]))]
+        return [SummedPair(np.array([np.hstack([*d._log_masses(outcomes)]) for d in classes]))]
     samples = zip(*(_replicates(d, SAMPLES, (0, index)) for index, d in enumerate(classes)))
     return [SampledPair(np.hstack([log_densities(classes, x) for two in samples for x in two]))]
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from bayesnotes._numerics.arrays import Array, Function
 from bayesnotes._numerics.gaussian_scoring import GaussianScorer
-from bayesnotes._numerics.scoring import DensityScorer, without_underflow
+from bayesnotes._numerics.scoring import DensityScorer
 
-from .distributions.base import Distribution, log_densities
+from .distributions.base import Distribution, comparable_log_densities
 from .distributions.gaussian import normals
 
 Scorer = DensityScorer | GaussianScorer
@@ -24,18 +24,17 @@ def make_scorer(classes: Sequence[Distribution], log_priors: Array) -> Scorer:
         return GaussianScorer(gaussians, log_priors)
     parts = [distribution._parts for distribution in classes]
     if min(map(len, parts)) == 1:
-        return DensityScorer([(slice(None), partial(_log_densities, classes))], log_priors)
+        return DensityScorer(
+            [(slice(None), partial(comparable_log_densities, classes))], log_priors
+        )
 
     # Independent features add. Scored apart, the normal ones stay accurate far from the means.
     possible = np.where(np.isfinite(log_priors), 0.0, -np.inf)
     terms: list[tuple[slice, Function]] = []
     for i, feature in enumerate(zip(*parts)):
         found = normals(feature)
-        term = GaussianScorer(found, possible) if found else partial(_log_densities, feature)
+        term = (
+            GaussianScorer(found, possible) if found else partial(comparable_log_densities, feature)
+        )
         terms.append((slice(i, i + 1), term))
     return DensityScorer(terms, log_priors)
-
-
-def _log_densities(classes: Sequence[Distribution], x: Array) -> Array:
-    supports = [distribution._support for distribution in classes]
-    return without_underflow(log_densities(classes, x), x, supports)

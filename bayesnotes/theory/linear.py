@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from bayesnotes._inputs import checks
-from bayesnotes._inputs.checks import Array, Values
+from bayesnotes._inputs.checks import Array, Values, as_positions
 from bayesnotes._numerics.cells import Thresholds
 from bayesnotes._numerics.gaussian_pair import GaussianPair
 from bayesnotes._numerics.hyperplane import best_direction, crossing
@@ -74,8 +74,8 @@ def linear_rule(problem: Problem, weights: Values, bias: float) -> LinearRule:
         raise ValueError(
             "weights has names, but the features have none; give the Problem features="
         )
-    if checks.labels_of(weights):
-        weights = checks.in_order("weights", weights, problem.features)
+    if labels := checks.labels_of(weights, problem.features):
+        weights = checks.in_order("weights", weights, problem.features or as_positions(labels))
     weights = checks.as_vector("weights", weights)
     if len(weights) != d:
         raise ValueError(f"weights has shape {weights.shape}, but there are {d} feature(s)")

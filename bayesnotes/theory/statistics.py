@@ -11,6 +11,7 @@ import numpy as np
 from bayesnotes._numerics.arrays import TIE, Array
 from bayesnotes._numerics.gaussian_pair import GaussianPair
 from bayesnotes._numerics.gaussian_ratio import finest_scale, from_extreme, ratio_form
+from bayesnotes._numerics.hyperplane import signed_distances
 from bayesnotes._numerics.line import Line
 from bayesnotes._numerics.normal import Normal
 from bayesnotes._numerics.quadratic_form import QuadraticForm
@@ -124,9 +125,8 @@ class Projection(Statistic):
     def __init__(self, problem: Problem, weights: Array, bias: float) -> None:
         self.problem, self.weights, self.bias = problem, weights, bias
 
-    @np.errstate(over="ignore", invalid="ignore")
     def __call__(self, x: Array) -> Array:
-        return np.where(np.isfinite(x).all(axis=1), x @ self.weights + self.bias, np.nan)[None]
+        return signed_distances(x, self.weights, self.bias)[None]
 
     def form(self, normal: Normal) -> QuadraticForm:
         sd = np.linalg.norm([self.weights @ normal.root], axis=1)

@@ -1,7 +1,8 @@
 """What the package needs to know about any distribution."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from typing import Self
@@ -11,6 +12,8 @@ from numpy.random import Generator
 
 from bayesnotes._inputs.checks import Array, Names
 from bayesnotes._inputs.observations import Codes
+from bayesnotes._numerics.points import combinations
+from bayesnotes._numerics.scoring import without_underflow
 
 MOST_OUTCOMES = 2**22
 
@@ -69,6 +72,10 @@ class Distribution:
     def _log_density(self, x: Array) -> Array:
         raise NotImplementedError
 
+    def _log_masses(self, outcomes: list[Array]) -> Iterator[Array]:
+        """The log density at each block of `combinations(outcomes)`."""
+        return map(self._log_density, combinations(outcomes))
+
     def _from_uniform(self, u: Array, rng: Generator) -> Array:
         """Turn uniform numbers into observations. Without a quantile function, draw new ones."""
         raise NotImplementedError
@@ -98,17 +105,28 @@ class Distribution:
     def _landmarks(self) -> Array:
         """For one variable, sorted points that follow its probability far into both tails."""
         # SciPy cannot find the most remote quantiles of every distribution.
-        with warnings.catch_warnings(action="ignore"):
-            try:
-                points = self._quantiles(_LEVELS)
-            except (ArithmeticError, ValueError, RuntimeError):
-                points = self._quantiles(_LEVELS[_LEVELS >= 1e-12])
-        return np.unique(points[np.abs(points) < 1e150])
+        for levels in (_LEVELS, _LEVELS[_LEVELS >= 1e-12]):
+            with (
+                warnings.catch_warnings(action="ignore"),
+                suppress(ArithmeticError, ValueError, RuntimeError),
+            ):
+                points = self._quantiles(levels)
+                return np.unique(points[np.abs(points) < 1e150])
+        raise ValueError(
+            f"problem: SciPy cannot find the quantiles of {self}. If you defined it, give it a "
+            "distribution function as well as a density"
+        )
 
 
 def log_densities(distributions: Sequence[Distribution], x: Array) -> Array:
     """A row for each distribution, and a column for each observation."""
     return np.array([distribution._log_density(x) for distribution in distributions])
+
+
+def comparable_log_densities(distributions: Sequence[Distribution], x: Array) -> Array:
+    """The same, with NaN in each column where underflow hides which density is the largest."""
+    supports = [distribution._support for distribution in distributions]
+    return without_underflow(log_densities(distributions, x), x, supports)
 
 
 def landmarks(distributions: Sequence[Distribution]) -> Array:

@@ -1,6 +1,6 @@
 """Distributions that are made from others: independent features, and mixtures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from typing import Any, Protocol, Self
@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike
 
 from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names
+from bayesnotes._numerics.points import outer_sums
 from bayesnotes.theory.table import rounded
 from bayesnotes.theory.value import set_fields
 
-from .base import Distribution, landmarks, shared_codes
+from .base import Distribution, comparable_log_densities, landmarks, shared_codes
 from .gaussian import Gaussian, normals
 from .scipy_adapter import from_scipy
 
@@ -84,6 +85,10 @@ class Independent(Distribution):
     def _log_density(self, x: Array) -> Array:
         return reduce(np.add, (f._log_density(x[:, [i]]) for i, f in enumerate(self.features)))
 
+    def _log_masses(self, outcomes: list[Array]) -> Iterator[Array]:
+        logs = [f._log_density(values[:, None])[None] for f, values in zip(self.features, outcomes)]
+        return (block[0] for block in outer_sums(logs))
+
     def _from_uniform(self, u: Array, rng: Generator) -> Array:
         return np.hstack([f._from_uniform(u[:, [i]], rng) for i, f in enumerate(self.features)])
 
@@ -151,8 +156,15 @@ class Mixture(Distribution):
         return named
 
     def _log_density(self, x: Array) -> Array:
-        pairs = zip(self.weights, self.components)
-        return reduce(np.logaddexp, (np.log(w) + c._log_density(x) for w, c in pairs if w))
+        # Where a component underflows, so does the mixture, unless another one is much larger.
+        return np.fmax(self._mixed(comparable_log_densities(self.components, x)), -np.inf)
+
+    def _log_masses(self, outcomes: list[Array]) -> Iterator[Array]:
+        return map(self._mixed, zip(*(c._log_masses(outcomes) for c in self.components)))
+
+    @np.errstate(invalid="ignore")
+    def _mixed(self, logs: Iterable[Array]) -> Array:
+        return reduce(np.logaddexp, (np.log(w) + log for w, log in zip(self.weights, logs) if w))
 
     def _from_uniform(self, u: Array, rng: Generator) -> Array:
         # The first number picks a component. Its place within that weight is uniform again.
@@ -207,7 +219,10 @@ def as_distributions(
         features = checks.as_names("features", features, found[0].dimension)
     elif None in labels and len(set(labels)) > 2:
         raise ValueError(f"{argument} list their features in different orders; label all of them")
-    features = features or next(filter(None, labels), None)
+    else:
+        features = next(filter(None, labels), None)
+        if None in labels:
+            features = checks.as_positions(features) or features
     for k, (name, own) in enumerate(zip(names, labels)):
         if found[k].dimension != found[0].dimension:
             raise ValueError(

@@ -34,7 +34,9 @@ def from_scipy(name: str, given: Any) -> Distribution:
         )
     if hasattr(given, "cov_object"):  # multivariate_normal
         return Gaussian(given.mean, cov=given.cov)
-    if hasattr(given, "shape_info") and given.dim == 1:  # multivariate_t
+    if hasattr(given, "shape_info") and given.shape_info.rank < given.dim:  # multivariate_t
+        raise ValueError(f"{name} has a singular shape matrix, so it has no density")
+    if hasattr(given, "shape_info") and given.dim == 1:
         given = stats.t(given.df, given.loc[0], np.sqrt(given.shape[0, 0]))
     if not hasattr(given, "support"):
         return Multivariate(name, given)
@@ -68,7 +70,7 @@ class Univariate(Distribution):
     def _log_density(self, x: Array) -> Array:
         if isinstance(self._family, type(scipy.stats.laplace)):  # its logpdf underflows
             return _log_laplace(x[:, 0], *self._given.args, **self._given.kwds)
-        if self._table:
+        if self._support[1] - self._support[0] <= 8 and self._table:
             return self._table._log_density(x)
         return self._call("logpmf" if self._discrete[0] else "logpdf", x[:, 0])
 
@@ -88,18 +90,30 @@ class Univariate(Distribution):
         if self._discrete[0]:
             x = self._median + np.floor(x - self._median)
         below = self._call("cdf", x)
-        return below, 1 - below if below.max(initial=0) < 0.99 else self._call("sf", x)
+        above = 1 - below if below.max(initial=0) < 0.99 else self._call("sf", x)
+        if np.isnan(below + above).any():  # SciPy may give NaN far out, where the density is 0
+            lost = np.isnan(below + above) & ~(self._log_density(x[:, None]) > -745)
+            below, above = np.where(lost, [x > self._median, x < self._median], [below, above])
+        return below, above
 
     def _quantiles(self, tails: Array) -> Array:
         return np.concatenate([self._call("ppf", tails), self._call("isf", tails)])
 
     @cached_property
+    def _landmarks(self) -> Array:
+        if isinstance(self._family, type(scipy.stats.vonmises)) and not len(self._breaks):
+            raise ValueError(
+                f"problem: {self} repeats itself along the line, so it has a posterior but no "
+                "regions or errors. For one period, use scipy.stats.vonmises_line"
+            )
+        return super()._landmarks
+
+    @cached_property
     def _table(self) -> Categorical | None:
         """A few outcomes are much quicker to look up than to ask SciPy for."""
-        low, high = self._support
-        if not self._discrete[0] or high - low > 8 or hasattr(self._family, "xk"):
+        (values,) = self._outcomes(1e-300) or [[]]
+        if not 0 < len(values) <= 1000:
             return None
-        values = np.arange(low, high + 1.0)
         return Categorical(dict(zip(values, self._call("pmf", values))))
 
     @cached_property
@@ -139,7 +153,7 @@ class Multivariate(Distribution):
     def __init__(self, name: str, given: Any) -> None:
         self._given, self._name = given, type(given).__name__.removesuffix("_frozen")
         rows = self._draw(2, np.random.default_rng(0)) if hasattr(given, "rvs") else np.empty(0)
-        if rows.ndim != 2:
+        if getattr(rows, "ndim", 0) != 2:
             raise ValueError(f"{name} must be a distribution of vectors that SciPy can sample")
         self._discrete = (hasattr(given, "logpmf"),) * rows.shape[1]
         self._surface = _SURFACES.get(self._name, "")
@@ -149,7 +163,9 @@ class Multivariate(Distribution):
         if not self._discrete[0]:
             return np.ravel(self._given.logpdf(x.T if self._name == "dirichlet" else x))
         counts = ((x == x.round()) & (x >= 0)).all(axis=1) & (x.sum(axis=1) == self._given.n)
-        return np.where(counts, self._given.logpmf(x.astype(int)), -np.inf)
+        logs = np.full(len(x), -np.inf)
+        logs[counts] = self._given.logpmf(x[counts].astype(int))
+        return logs
 
     def _draw(self, n: int, rng: Generator) -> Array:
         return self._given.rvs(size=n, random_state=rng)
