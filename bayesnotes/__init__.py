@@ -7,7 +7,9 @@ from .theory.bayes import minimum_error, minimum_risk
 from .theory.bounds import chernoff_bound
 from .theory.confusion import confusion_table
 from .theory.counted_threshold import choose_threshold
-from .theory.distributions import Categorical, Gaussian, Independent, Mixture
+from .theory.distributions.categorical import Categorical
+from .theory.distributions.compound import Independent, Mixture
+from .theory.distributions.gaussian import Gaussian
 from .theory.evaluation import bayes_error, evaluate
 from .theory.fitting import fit_gaussians
 from .theory.linear import best_linear, linear_rule

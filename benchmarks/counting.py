@@ -14,7 +14,6 @@ from threadpoolctl import threadpool_limits
 from timing import race, show, times
 
 import bayesnotes as bn
-from bayesnotes._numerics.distinct import distinct
 
 LOSS = bn.Loss([[0, 1], [5, 0]], rows="action", classes=["ill", "well"])
 
@@ -67,10 +66,6 @@ def cases(rows):
         "`choose_threshold`, confidence (peer: `roc_curve` alone)": (
             partial(choose, limit={"ill": 0.05}, confidence=0.95),
             roc,
-        ),
-        "distinct labels (peer: `np.unique`)": (
-            partial(distinct, decided),
-            partial(np.unique, decided, return_inverse=True),
         ),
     }
 

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnotes._numerics.arrays import Array
+from bayesnotes._numerics.distribution import Names
 
-Names = tuple[Hashable, ...]
 # Values in order, or by name. A pandas Series or DataFrame is both.
 Values = ArrayLike | Mapping[Any, ArrayLike]
 Seed = int | np.random.Generator
@@ -176,22 +176,6 @@ def in_order(name: str, values: Any, names: Sequence[Hashable] | None) -> Any:
     labels = list(values.keys())
     positions(name, names or labels, as_names(f"the labels of {name}", labels, len(labels)))
     return np.transpose(as_real(name, [values[label] for label in names or labels]))
-
-
-def as_columns(given: Any, features: Names | None, dimension: int) -> list[int]:
-    """The positions of one or more features, each given by its name or its position."""
-    given = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
-    index = dict(zip([*range(dimension), *(features or ())], [*range(dimension)] * 2))
-    for key in as_names("features", given, len(given)):
-        if key not in index or (isinstance(key, bool) and key not in (features or ())):
-            names = f"one of {list(features)!r:.200} or " if features else ""
-            raise ValueError(
-                f"features: {key!r} is not {names}a position from 0 to {dimension - 1}"
-            )
-    columns = [index[key] for key in given]
-    if not columns or len(set(columns)) < len(columns):
-        raise ValueError(f"features must list at least one feature, and each once, not {given}")
-    return columns
 
 
 def as_limit(limit: Any, classes: Names) -> tuple[int, float]:

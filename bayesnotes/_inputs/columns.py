@@ -25,7 +25,7 @@ def as_columns(X: ArrayLike) -> tuple[object, Names | None, list[Column]]:
     """X as something with rows to pair with labels, its feature names, and its columns."""
     import pandas as pd  # not at the top, so that importing bayesnotes does not load it
 
-    parts = list(X.values()) if isinstance(X, Mapping) else []
+    parts: list[object] = list(X.values()) if isinstance(X, Mapping) else []
     require_same_labels("X", parts)
     try:
         table = pd.DataFrame(X := as_frame(X)).infer_objects()

@@ -43,19 +43,32 @@ def refuse_bad_value(name: str, table: Any, features: Names | None = None, width
         cells = np.asarray(block, dtype=object).reshape(len(block), -1)
         for (row, column), value in np.ndenumerate(cells):
             if fault := _fault(value):
-                place = place_name(table, start + row, column, features)
-                raise ValueError(f"{name} must be finite numbers, but {place} {fault}") from None
+                place, hint = place_name(table, start + row, column, features)
+                raise ValueError(
+                    f"{name} must be finite numbers, but {place} {fault}{hint}"
+                ) from None
 
 
-def place_name(table: Any, row: int, column: int, features: Names | None) -> str:
-    words = []
-    if len(table) > 1 or hasattr(table, "iloc"):
-        words.append(row_name(table, row))
-    if table.ndim == 2:
+def place_name(
+    table: Any, row: int, column: int = 0, features: Names | None = None, is_gap: bool = True
+) -> tuple[str, str]:
+    """A cell's place. For a gap or a typo that `read_table` met, also a hint with the file's rows.
+
+    Then the table's own row number is left out, because it would only confuse.
+    """
+    label, words = getattr(table, "name", None), []
+    if getattr(table, "ndim", 1) == 2:
         numbers = range(table.shape[1])
         names = features if features and len(features) == len(numbers) else numbers
-        words.append(f"column {list(getattr(table, 'columns', names))[column]!r}")
-    return ", ".join(words) or "it"
+        label = list(getattr(table, "columns", names))[column]
+        words.append(f"column {label!r}")
+    rows = getattr(table, "attrs", {}).get("file_rows_to_check", {}).get(label)
+    if rows and is_gap:
+        listed = ", ".join(map(str, rows[:5])) + (" and others" if len(rows) > 5 else "")
+        return "".join(words) or "it", f".\nIn your file, look at row {listed}"
+    if len(table) > 1 or hasattr(table, "iloc"):
+        words.insert(0, row_name(table, row))
+    return ", ".join(words) or "it", ""
 
 
 def is_missing(value: Any) -> bool:

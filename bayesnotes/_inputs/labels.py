@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from bayesnotes._numerics.distinct import distinct
 
-from .checks import Names, as_real
-from .frames import is_missing, row_name
+from .checks import Names, as_names, as_real
+from .frames import is_missing, place_name
 
 
 def encode(name: str, labels: Any) -> tuple[Names, np.ndarray]:
@@ -25,9 +25,8 @@ def encode(name: str, labels: Any) -> tuple[Names, np.ndarray]:
         found, codes = distinct(array.ravel())
         missing = [i for i, label in enumerate(found) if is_missing(label)]
         if missing:
-            row = row_name(labels, int(np.isin(codes, missing).argmax()))
-            hint = rows_in_file(labels, getattr(labels, "name", None))
-            place = "" if hint else f" in {row}"
+            place, hint = place_name(labels, int(np.isin(codes, missing).argmax()))
+            place = "" if place == "it" else f" in {place}"
             raise ValueError(f"{name} has a missing label{place}; fill it in or drop it{hint}")
         order = sorted(range(len(found)), key=lambda i: (isinstance(found[i], str), found[i]))
     except TypeError as error:
@@ -37,23 +36,20 @@ def encode(name: str, labels: Any) -> tuple[Names, np.ndarray]:
     return tuple(found[i] for i in order), ranks.take(codes)
 
 
-def rows_in_file(table: object, column: Hashable) -> str:
-    """A sentence that gives the rows in which `read_table` found this column's gaps and typos."""
-    rows = getattr(table, "attrs", {}).get("file_rows_to_check", {}).get(column, [])
-    listed = ", ".join(map(str, rows[:5])) + (" and others" if len(rows) > 5 else "")
-    return f".\nIn your file, look at row {listed}" if rows else ""
-
-
 def refuse_lookalikes(name: str, labels: Iterable[Hashable]) -> None:
     seen: dict[str, Hashable] = {}
     for label in labels:
-        plain = "".join(filter(str.isprintable, normalize("NFKC", str(label))))
-        twin = seen.setdefault(plain.replace(" ", "").casefold(), label)
+        twin = seen.setdefault(plain_spelling(label), label)
         if twin != label:
             raise ValueError(
                 f"{name}: the labels {' and '.join(sorted([repr(twin), repr(label)]))} differ only "
                 "in case, spaces or type; write them alike, or rename one if they really differ"
             )
+
+
+def plain_spelling(label: Hashable) -> str:
+    plain = "".join(filter(str.isprintable, normalize("NFKC", str(label))))
+    return plain.replace(" ", "").casefold()
 
 
 def label_array(names: Names) -> np.ndarray:
@@ -90,12 +86,41 @@ def scores_by_class(
     require_same_rows("truth and scores", truth, scores)
     values = values.ravel()
     if np.isnan(values).any():
-        row = row_name(scores, int(np.isnan(values).argmax()))
-        hint = rows_in_file(scores, getattr(scores, "name", None))
-        raise ValueError(f"scores has NaN (a missing value){hint or f' in {row}'}")
+        place, hint = place_name(scores, int(np.isnan(values).argmax()))
+        raise ValueError(f"scores has NaN (a missing value){hint or f' in {place}'}")
     if not isinstance(positive, Hashable) or positive not in classes:
         raise ValueError(f"positive must be one of {list(classes)!r:.200}, not {positive!r}")
     if len(classes) < 2:
         raise ValueError(f"truth holds only {positive!r}, so there can be no false-alarm rate")
     is_positive = codes == classes.index(positive)
     return classes, values[is_positive], values[~is_positive]
+
+
+def encode_pairs(
+    truth: ArrayLike, decided: ArrayLike, classes: Any
+) -> tuple[Names, Names, np.ndarray, np.ndarray]:
+    """The classes, the actions, and each row's positions among them."""
+    (present, rows), (taken, columns) = encode("truth", truth), encode("decided", decided)
+    require_same_rows("truth and decided", truth, decided)
+    names = present
+    if classes is not None:
+        names = as_names("classes", classes, np.asarray(classes, object).size)
+    refuse_lookalikes("truth and decided", names + present + taken)
+    others = tuple(action for action in taken if action not in names)
+    actions = others if others == taken else names + others
+    if len(names) * len(actions) > 10**6:
+        raise ValueError(
+            f"truth and decided hold {len(names)} classes and {len(actions)} actions, which is "
+            "over a million pairs; pass labels, not measurements or probabilities"
+        )
+    for label in present:
+        if label not in names:
+            raise ValueError(f"truth: unknown name {label!r}; classes is {list(names)}")
+    j = np.array([names.index(label) for label in present])[rows]
+    i = np.array([actions.index(action) for action in taken])[columns]
+    return names, actions, j, i
+
+
+def are_numbered(classes: Names) -> bool:
+    """Whether the classes are 1, 2, 3, ... No other labels show an order: 1 may come before 0."""
+    return classes == tuple(range(1, len(classes) + 1))

@@ -4,19 +4,20 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from numbers import Real
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from bayesnotes._numerics.arrays import BLOCK_VALUES
+from bayesnotes._numerics.distribution import Codes, Distribution, log_densities
 
-from .checks import Array, Names, as_frame, as_positions, as_real, require_same_labels
+from .checks import Array, Names, as_real, require_finite
+from .features import select_features
 from .frames import place_name, refuse_bad_value, slice_rows
 
 PIECE_VALUES = 2**19  # numbers taken at a time from a list or a DataFrame, so as not to copy it all
 
 Work = Callable[[Array], np.ndarray]
-Codes = dict[int, dict[Hashable, float]]  # for each feature with named outcomes, their numbers
 
 
 def outcome_code(name: Hashable) -> float:
@@ -60,7 +61,7 @@ class Reader:
         except ValueError as error:
             failure = error
         # The fault was met in one block. Describe it for the whole of x.
-        refuse_bad_value("x", self._encoded(self._selected(x)), self.features, self.dimension)
+        refuse_bad_value("x", self._encoded(x), self.features, self.dimension)
         self.rows(x)
         raise failure
 
@@ -77,7 +78,7 @@ class Reader:
 
     def rows(self, x: Any) -> tuple[np.ndarray, bool]:
         """x as numbers with a row for each observation, and whether it was a single observation."""
-        x = self._encoded(self._selected(x))
+        x = self._encoded(x)
         if hasattr(x, "columns"):
             self._shaped(x)  # a DataFrame of one column is not a column vector
         return self._shaped(as_real("x", x.to_numpy() if hasattr(x, "iloc") else x))
@@ -89,6 +90,18 @@ class Reader:
             names = {code: name for name, code in codes.items()}
             named[:, column] = [names.get(code) for code in rows[:, column].tolist()]
         return named[:, 0] if self.dimension == 1 else named
+
+    @np.errstate(all="ignore")
+    def refuse(self, row: Array, classes: list[Distribution]) -> NoReturn:
+        """Say why these classes cannot be compared at an observation."""
+        require_finite("x", row)
+        best = np.fmax.reduce(log_densities(classes, row)[:, 0])
+        cause = "is too far out for the classes' densities to be compared"
+        if best == -np.inf:
+            cause = "is impossible under every class, or too far out for SciPy"
+        elif best == np.inf:
+            cause = "has infinite densities"
+        raise ValueError(f"x = {self.decoded(row).tolist()[0]!r} {cause}")
 
     def _shaped(self, array: Any) -> tuple[Any, bool]:
         d = self.dimension
@@ -102,7 +115,8 @@ class Reader:
         raise ValueError(f"x has shape {array.shape}; with {d} feature(s) it must be {expected}")
 
     def _encoded(self, x: Any) -> Any:
-        """x with numbers in place of the names of outcomes."""
+        """The features in x, with numbers in place of the names of outcomes."""
+        x = select_features(x, self.features, self.dimension, numeric=not self.codes)
         if not self.codes:
             return x
         is_frame = hasattr(x, "columns")
@@ -117,60 +131,15 @@ class Reader:
             except (KeyError, TypeError):
                 names = cells.tolist()
                 row = [isinstance(v, Hashable) and v in codes for v in names].index(False)
+                place, _ = place_name(rows, row, column, self.features, is_gap=False)
                 raise ValueError(
-                    f"x: {place_name(rows, row, column, self.features)} holds {names[row]!r:.60}, "
-                    f"which is not an outcome of any class; the outcomes are {list(codes)!r:.200}"
+                    f"x: {place} holds {names[row]!r:.60}, which is not an outcome of any class; "
+                    f"the outcomes are {list(codes)!r:.200}"
                 ) from None
             if is_frame:
                 x.isetitem(column, found)
             else:
                 rows[:, column] = found
-        return x
-
-    def _selected(self, x: Any) -> Any:
-        """Pick the named features out of a DataFrame, one of its rows or columns, or a dict."""
-        if hasattr(x, "_fields") and set(x._fields) & set(self.features or ()):
-            x = x._asdict()  # a named tuple, as from DataFrame.itertuples
-        if (
-            isinstance(x, list | tuple)
-            and x
-            and (isinstance(x[0], Mapping) or hasattr(x[0], "_fields"))
-        ):
-            return [self._selected(row) for row in x]
-        x = as_frame(x)
-        if not hasattr(x, "keys"):
-            return x
-        if self.dimension == 1 and getattr(x, "ndim", None) == 1:
-            return self._one_feature(x)
-        given = tuple(x.keys().tolist() if hasattr(x, "iloc") else x)
-        if self.features is None and isinstance(x, Mapping):
-            raise ValueError("x has names, but the features have none; give the Problem features=")
-        features = self.features or as_positions(given) or given
-        if given == features and not isinstance(x, Mapping):
-            return x
-        if missing := [name for name in features if name not in given]:
-            raise ValueError(f"x has no column {missing[0]!r}; it needs {list(features)}")
-        if not isinstance(x, Mapping):
-            return x.loc[list(features)] if x.ndim == 1 else x[list(features)]
-        columns = [x[name] for name in features]
-        require_same_labels("x", columns)
-        array = np.array(columns, dtype=object) if self.codes else as_real("x", columns)
-        return array.T
-
-    def _one_feature(self, x: Any) -> Any:
-        """A Series is a row if its index holds the feature's name as text, and else a column."""
-        if self.features is None:
-            return x
-        (feature,), index = self.features, x.index[:1000].tolist()
-        if feature in index and not isinstance(feature, Real):
-            return x.loc[[feature]]
-        if x.name not in (None, feature):
-            raise ValueError(f"x is the Series {x.name!r}, but the feature is {feature!r}")
-        if x.name is None and any(isinstance(label, str) for label in index):
-            raise ValueError(
-                f"x has no label {feature!r}. If it is a column of that feature, "
-                f"write x.rename({feature!r})"
-            )
         return x
 
 

@@ -11,7 +11,7 @@ from bayesnotes._numerics.arrays import EPS
 
 from .checks import Array, Names, as_names, as_real
 from .frames import refuse_bad_value, row_name
-from .labels import encode, require_same_rows, rows_in_file
+from .labels import encode, require_same_rows
 
 
 def as_table(X: Any) -> tuple[np.ndarray, Names | None]:
@@ -36,13 +36,7 @@ def bad_cell(X: Any, otherwise: str) -> ValueError:
     try:
         refuse_bad_value("X", X)
     except ValueError as error:
-        named = [name for name in getattr(X, "columns", ()) if f"column {name!r} " in str(error)]
-        column = named[0] if named else getattr(X, "name", None)  # a Series has a name
-        if hint := rows_in_file(X, column):  # the table's own row number would only confuse
-            place = f"column {column!r}" if named else "it"
-            fault = str(error).partition(f"{place} holds " if named else " holds ")[2]
-            return ValueError(f"X must be finite numbers, but {place} holds {fault}{hint}")
-        return ValueError(str(error))
+        return error
     return ValueError(otherwise)
 
 

@@ -1,7 +1,7 @@
 """The distinct values of a long column of a few labels.
 
 `np.unique` sorts the whole column. On many rows this is several times as fast
-(benchmarks/counting.py), and fitting spends much of its time here.
+(benchmarks/fast_paths.py), and fitting spends much of its time here.
 """
 
 from collections.abc import Hashable

@@ -1,11 +1,13 @@
 """Chernoff's integral and the Kullback-Leibler divergences of two classes, as sums."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import scipy
 
-from .arrays import Array, Function
+from .arrays import Array, between
+from .distribution import Distribution, landmarks, log_densities
+from .integrals import replicates
 from .points import REPLICATES
 
 _POWERS = np.array([0, 0.02, 0.25, 0.5, 0.75, 0.98, 1])[:, None, None]
@@ -36,7 +38,9 @@ class SummedPair:
 class SampledPair(SummedPair):
     """Two classes' log densities on equal samples from both, one replicate after another."""
 
-    def __init__(self, logs: Array) -> None:
+    def __init__(self, classes: Sequence[Distribution], samples: int) -> None:
+        drawn = zip(*(replicates(d, samples, (0, index)) for index, d in enumerate(classes)))
+        logs = np.hstack([log_densities(classes, x) for two in drawn for x in two])
         super().__init__(logs - np.logaddexp(*logs) - np.log(logs.shape[1] / 2))
 
     def margin(self, s: float) -> float:
@@ -55,27 +59,44 @@ def sampling_margin(pairs: Iterable[object], s: float) -> float:
     return margin
 
 
-def with_tail_steps(edges: Array, landmarks: Array, breaks: Array) -> Array:
-    """Add a class's breaks, and steps that grow by ratio: a heavy tail has few landmarks."""
-    lower, upper = np.quantile(landmarks, [0.3, 0.7])
-    reach = (upper - lower) * 4.0 ** np.arange(250)
-    steps = np.concatenate([lower - reach, upper + reach, breaks])
-    return np.union1d(edges, steps[(steps > edges[0]) & (steps < edges[-1])])
+def over_outcomes(classes: Sequence[Distribution], outcomes: list[Array]) -> SummedPair:
+    return SummedPair(np.array([np.hstack([*d._log_masses(outcomes)]) for d in classes]))
 
 
-@np.errstate(all="ignore")
-def quadrature(log_densities: Function, edges: Array, masses: Array) -> Array:
-    """Two classes' log probabilities at Gauss-Legendre nodes. Pieces are halved until they agree.
+def along_integers(classes: Sequence[Distribution]) -> SummedPair:
+    """One discrete feature. If its outcomes are too many, those far out count as one."""
+    listed, rng = [d._outcomes(1e-300) for d in classes], np.random.default_rng(0)
+    values = [
+        found[0]
+        if found
+        else d._from_uniform(np.array([[0.5]]), rng)[0] + np.arange(-(2**19), 2**19)
+        for d, found in zip(classes, listed)
+    ]
+    logs = log_densities(classes, np.union1d(*values)[:, None])
+    rest = np.where([found is None for found in listed], 1 - np.exp(logs).sum(axis=1), 0).clip(0)
+    if rest.prod() > 1e-10:
+        raise ValueError("problem: its classes spread over too many outcomes to be summed")
+    return SummedPair(np.column_stack([logs, np.log(rest)]))
 
-    `masses` holds their probabilities before, between and after the `edges`.
+
+def along_line(classes: Sequence[Distribution]) -> SummedPair:
+    """One continuous feature, at Gauss-Legendre nodes. Pieces are halved until they agree.
+
     A piece that floats cannot resolve counts as one outcome, which can only raise the overlap.
     """
+    edges = landmarks(classes)
+    for distribution in classes:  # a heavy tail has few landmarks, so add steps that grow by ratio
+        lower, upper = np.quantile(distribution._landmarks, [0.3, 0.7])
+        reach = (upper - lower) * 4.0 ** np.arange(250)
+        steps = np.concatenate([lower - reach, upper + reach, distribution._breaks])
+        edges = np.union1d(edges, steps[(steps > edges[0]) & (steps < edges[-1])])
+    masses = np.array([between(*distribution._tails(edges)) for distribution in classes])
     nodes, weights = np.polynomial.legendre.leggauss(10)
 
     def at_nodes(low: Array, high: Array) -> Array:
         half = (high - low)[:, None] / 2
         x = low[:, None] + half * (1 + nodes)
-        logs = log_densities(x.reshape(-1, 1)).reshape(2, *x.shape)
+        logs = log_densities(classes, x.reshape(-1, 1)).reshape(2, *x.shape)
         logs += np.log(half * weights)
         return np.where(np.isfinite(logs), logs, -np.inf)
 
@@ -99,4 +120,4 @@ def quadrature(log_densities: Function, edges: Array, masses: Array) -> Array:
         rough = np.tile(rough, 2) & (len(low) < 20_000)  # more means noise in SciPy's density
         kept.append(logs[:, ~rough].reshape(2, -1))
         low, high, whole = low[rough], high[rough], halves[:, rough]
-    return np.hstack(kept)
+    return SummedPair(np.hstack(kept))

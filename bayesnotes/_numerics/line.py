@@ -151,7 +151,7 @@ class Line:
         values, middles = self.values[0].clip(-1e4, 1e4), (self.x[:-1] + self.x[1:]) / 2
         lowest, rise = np.minimum(values[:-1], values[1:]), np.abs(np.diff(values)) + TIE
         masses = np.exp(log_density(middles[:, None])) * np.diff(self.x)
-        kept = np.isfinite(masses * rise) & (masses > 0)
+        kept = (rise < 1e3) & (masses > 0) & (masses < np.inf)  # not across the end of a support
         lowest, rise, masses = lowest[kept], rise[kept], masses[kept] / masses[kept].sum()
 
         def probabilities(partition: Thresholds) -> Array:

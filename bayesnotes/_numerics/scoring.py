@@ -4,24 +4,37 @@ Scores have a row for each class and a column for each observation. A column is 
 classes cannot be compared.
 """
 
+from collections.abc import Sequence
+from functools import partial
+
 import numpy as np
 import scipy
 
-from .arrays import Array, Function
+from .arrays import UNDERFLOW, Array, Function
+from .distribution import Distribution, comparable_log_densities, normals
+from .gaussian_scoring import GaussianScorer
 
 _COARSE = 5e11  # a log density this large has a rounding error of about 1e-4
-_UNDERFLOW = -700  # near the logarithm of the smallest float
 
 
 class DensityScorer:
-    """ln prior + ln density, where the log density is a sum of terms on some columns of x."""
+    """From observations (n, features) to ln prior + ln density, shifted so that the best is 0."""
 
-    def __init__(self, terms: list[tuple[slice, Function]], log_priors: Array) -> None:
-        self.terms, self.log_priors = terms, log_priors
+    def __init__(self, classes: Sequence[Distribution], log_priors: Array) -> None:
+        self.log_priors, parts = log_priors, [distribution._parts for distribution in classes]
+        # Independent features add. Scored apart, the normal ones stay accurate far from the means.
+        possible = np.where(np.isfinite(log_priors), 0.0, -np.inf)
+        self.terms: list[Function] = [
+            GaussianScorer(gaussians, possible)
+            if (gaussians := normals(group))
+            else partial(comparable_log_densities, group)
+            for group in (zip(*parts) if min(map(len, parts)) > 1 else [classes])
+        ]
 
     @np.errstate(invalid="ignore", over="ignore")
     def __call__(self, x: Array) -> Array:
-        scores = self.log_priors[:, None] + sum(term(x[:, part]) for part, term in self.terms)
+        columns = x.T[:, :, None] if len(self.terms) > 1 else [x]
+        scores = self.log_priors[:, None] + sum(term(c) for term, c in zip(self.terms, columns))
         scores[np.isinf(self.log_priors)] = -np.inf
         return from_best(scores)
 
@@ -33,15 +46,13 @@ class DensityScorer:
         return scores[:1] - scores[1:]
 
 
-def without_underflow(logs: Array, x: Array, supports: list[tuple[float, float]]) -> Array:
-    """The log densities, or NaN where x is not finite or where underflow hides the answer."""
-    if np.isfinite(logs).all():
-        return logs
-    logs = np.fmax(logs, -np.inf)  # far out, SciPy may give NaN for 0
-    low, high = np.array(supports).T[:, :, None]
-    underflowed = (np.isneginf(logs) & (low < x[:, 0]) & (x[:, 0] < high)).any(axis=0)
-    unsure = underflowed & (logs.max(axis=0) < _UNDERFLOW)
-    return np.where(unsure | ~np.isfinite(x).all(axis=1), np.nan, logs)
+Scorer = DensityScorer | GaussianScorer
+
+
+def make_scorer(classes: Sequence[Distribution], log_priors: Array) -> Scorer:
+    if gaussians := normals(classes):
+        return GaussianScorer(gaussians, log_priors)
+    return DensityScorer(classes, log_priors)
 
 
 @np.errstate(invalid="ignore")
@@ -67,7 +78,7 @@ def log_normalised(scores: Array) -> Array:
 def log_product(weights: Array, logs: Array) -> Array:
     """ln(weights @ exp(logs)), for weights that are not negative."""
     result = np.log(weights @ np.exp(logs))
-    tiny = (result < _UNDERFLOW).sum(axis=0) > 1
+    tiny = (result < UNDERFLOW).sum(axis=0) > 1
     if tiny.any():
         terms = np.log(weights)[:, :, None] + logs[:, tiny]
         result[:, tiny] = scipy.special.logsumexp(terms, axis=1)

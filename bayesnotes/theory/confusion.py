@@ -2,15 +2,13 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bayesnotes._inputs import checks
-from bayesnotes._inputs.labels import encode, refuse_lookalikes, require_same_rows
+from bayesnotes._inputs.labels import are_numbered, encode_pairs
 
-from .loss import Loss, named_loss, require_loss
+from .loss import Loss, require_loss
 from .table import Table
 from .value import Shown
 
@@ -93,11 +91,10 @@ class ConfusionTable(Shown):
         >>> table.risk(bn.Loss([[0, 1], [5, 0]], rows="action", classes=["ill", "well"]))
         1.5
         """
-        losses = losses_by_name(loss, self.classes, self._classes_given)
-        total = 0.0
-        for j, i in zip(*self.counts.nonzero()):
-            total += self.counts[j, i] * losses[self.actions[i], self.classes[j]]
-        return float(total / self.counts.sum())
+        used = np.flatnonzero(self.counts.sum(axis=0))
+        in_order = self._classes_given or are_numbered(self.classes)
+        losses = require_loss(loss).select([self.actions[i] for i in used], self.classes, in_order)
+        return float((self.counts[:, used] * losses).sum() / self.counts.sum())
 
     def _require_known_actions(self) -> None:
         """A label that is decided and never true may be a rejection, or a class with no case."""
@@ -157,47 +154,6 @@ def confusion_table(
     well        0           2
     error 0.25 (1 of 4)
     """
-    (present, rows), (taken, columns) = encode("truth", truth), encode("decided", decided)
-    require_same_rows("truth and decided", truth, decided)
-    names = present
-    if classes is not None:
-        names = checks.as_names("classes", classes, np.asarray(classes, object).size)
-    refuse_lookalikes("truth and decided", names + present + taken)
-    others = tuple(action for action in taken if action not in names)
-    actions = others if others == taken else names + others
-    if len(names) * len(actions) > 10**6:
-        raise ValueError(
-            f"truth and decided hold {len(names)} classes and {len(actions)} actions, which is "
-            "over a million pairs; pass labels, not measurements or probabilities"
-        )
-    for label in present:
-        if label not in names:
-            raise ValueError(f"truth: unknown name {label!r}; classes is {list(names)}")
-
-    j = np.array([names.index(label) for label in present])[rows]
-    i = np.array([actions.index(action) for action in taken])[columns]
+    names, actions, j, i = encode_pairs(truth, decided, classes)
     counts = np.bincount(j * len(actions) + i, minlength=len(names) * len(actions))
     return ConfusionTable(names, actions, counts.reshape(len(names), -1), classes is not None)
-
-
-class _Losses(dict[tuple[Hashable, Hashable], float]):
-    def __missing__(self, pair: tuple[Hashable, Hashable]) -> float:
-        actions, classes = (list(dict.fromkeys(names)) for names in zip(*self))
-        raise ValueError(
-            f"loss has no value for deciding {pair[0]!r} in the class {pair[1]!r}; "
-            f"its actions are {actions} and its classes are {classes}"
-        )
-
-
-def losses_by_name(loss: Loss, classes: tuple[Hashable, ...], in_order: bool) -> _Losses:
-    """The loss of each (action, class). `in_order` says that the user chose the classes' order."""
-    named = named_loss(loss, require_loss(loss).classes or classes)
-    # The sorted order need not be the one in the user's mind: the class 1 often comes before 0.
-    in_order = in_order or classes == tuple(range(1, len(classes) + 1))
-    zero_one = loss.actions is None and np.array_equal(loss.table, 1 - np.eye(len(classes)))
-    if loss.classes is None and not (in_order or zero_one):
-        raise ValueError(
-            "loss does not say which class is which. Give Loss the classes in the order of its "
-            f"table, such as classes={list(classes)}"
-        )
-    return _Losses(zip(product(named.actions, named.classes), named.table.ravel().tolist()))

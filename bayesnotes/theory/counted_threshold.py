@@ -8,10 +8,10 @@ import scipy
 from numpy.typing import ArrayLike
 
 from bayesnotes._inputs import checks
-from bayesnotes._inputs.labels import scores_by_class
+from bayesnotes._inputs.checks import Array, Names
+from bayesnotes._inputs.labels import are_numbered, scores_by_class
 
-from .confusion import losses_by_name
-from .loss import Loss
+from .loss import Loss, require_loss
 from .roc import counts_at_thresholds
 
 
@@ -74,13 +74,12 @@ def choose_threshold(
             f"truth must hold two classes, not {len(classes)}. For one class against the rest, "
             f"pass np.asarray(truth) == {positive!r} and positive=True"
         )
-    negative = classes[1 - classes.index(positive)]
     thresholds, hits, false_alarms = counts_at_thresholds(positives, negatives)
     misses = len(positives) - hits
 
     cost = (misses + false_alarms).astype(float)
     if loss is not None:
-        miss_cost, false_alarm_cost = _error_costs(loss, classes, positive, negative)
+        miss_cost, false_alarm_cost = _error_costs(loss, classes, positive)
         cost = miss_cost * misses + false_alarm_cost * false_alarms
     cost[np.isnan(thresholds)] = np.inf  # no threshold lies above an infinite score
     if limit is None:
@@ -125,14 +124,10 @@ def _allowed_errors(name: Hashable, n: int, epsilon_0: float, confidence: float)
     return k
 
 
-def _error_costs(
-    loss: Loss, classes: tuple[Hashable, ...], positive: Hashable, negative: Hashable
-) -> tuple[float, float]:
+def _error_costs(loss: Loss, classes: Names, positive: Hashable) -> Array:
     """How much more a miss and a false alarm cost than the right decisions."""
-    losses = losses_by_name(loss, classes, in_order=False)
-    if len(loss.table) != 2:
+    if len(require_loss(loss).table) != 2:
         raise ValueError(f"one threshold chooses between two actions, not {len(loss.table)}")
-    return (
-        losses[negative, positive] - losses[positive, positive],
-        losses[positive, negative] - losses[negative, negative],
-    )
+    losses = require_loss(loss).select(classes, classes, are_numbered(classes))
+    costs = np.fliplr(losses).diagonal() - losses.diagonal()
+    return costs if classes[0] == positive else costs[::-1]

@@ -6,12 +6,12 @@ import numpy as np
 
 from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names
+from bayesnotes._numerics.distribution import Distribution
 from bayesnotes._numerics.points import standard_error
 
 from .bayes import minimum_error
-from .distributions import Distribution
 from .integration import MOST_SAMPLES, SAMPLES, cell_probabilities, quick_bayes_error
-from .loss import Loss, named_loss
+from .loss import Loss, named_loss, require_loss
 from .problem import Problem, require_problem
 from .rules import Rule
 from .table import Table
@@ -151,18 +151,8 @@ def evaluate(
     # 4. The differences between sampled tables give the standard errors.
     risk_se = standard_error(tables, losses, priors, samples)
     error_se = standard_error(tables, mistakes, priors, samples) if mistakes.any() else risk_se
-    return Evaluation(
-        classes,
-        actions,
-        priors,
-        confusion,
-        class_risks,
-        risk,
-        rejected,
-        error_se,
-        risk_se,
-        mistakes,
-    )
+    results = confusion, class_risks, risk, rejected, error_se, risk_se
+    return Evaluation(classes, actions, priors, *results, mistakes)
 
 
 def bayes_error(problem: Problem) -> float:
@@ -222,15 +212,6 @@ def _matched_classes(rule: Rule, problem: Problem) -> list[Distribution]:
 
 def _matched_losses(rule: Rule, problem: Problem, loss: Loss | None) -> Array:
     """The losses, with a row for each of the problem's classes and a column for each action."""
-    named = named_loss(rule.loss if loss is None else loss, problem.classes)
-    if loss is not None and loss.classes is None and problem.classes != rule.problem.classes:
-        raise ValueError(
-            f"the rule has the classes {list(rule.problem.classes)}, and problem has "
-            f"{list(problem.classes)}; say which order the loss has with classes="
-        )
-    for action in rule.actions:
-        if action not in named.actions:
-            raise ValueError(
-                f"loss has no action {action!r}; its actions are {list(named.actions)}"
-            )
-    return named.table[[named.actions.index(action) for action in rule.actions]].T
+    given = require_loss(named_loss(rule.loss, problem.classes) if loss is None else loss)
+    given.columns(problem.classes)  # it must have exactly these classes
+    return given.select(rule.actions, problem.classes, problem.classes == rule.problem.classes)

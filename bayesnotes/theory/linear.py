@@ -1,18 +1,18 @@
 """Linear rules, and the best of them for two Gaussian classes."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import scipy
 
 from bayesnotes._inputs import checks
-from bayesnotes._inputs.checks import Array, Values, as_positions
+from bayesnotes._inputs.checks import Array, Values
+from bayesnotes._inputs.features import as_weights
 from bayesnotes._numerics.cells import Thresholds
+from bayesnotes._numerics.distribution import normals
 from bayesnotes._numerics.gaussian_pair import GaussianPair
 from bayesnotes._numerics.hyperplane import best_direction, crossing
 
-from .distributions.gaussian import normals
 from .loss import Loss, NamedLoss, named_loss
 from .problem import Problem, require_problem
 from .rules import Rule
@@ -67,18 +67,9 @@ def linear_rule(problem: Problem, weights: Values, bias: float) -> LinearRule:
     >>> round(bn.evaluate(bn.linear_rule(problem, [1, 0], -1), problem).error, 6)
     0.158655
     """
-    d = require_problem(problem, "a linear rule").dimension
-    if problem._reader.codes:
+    if require_problem(problem, "a linear rule")._reader.codes:
         raise ValueError("problem: a linear rule needs numbers, but a feature has named outcomes")
-    if isinstance(weights, Mapping) and not problem.features:
-        raise ValueError(
-            "weights has names, but the features have none; give the Problem features="
-        )
-    if labels := checks.labels_of(weights, problem.features):
-        weights = checks.in_order("weights", weights, problem.features or as_positions(labels))
-    weights = checks.as_vector("weights", weights)
-    if len(weights) != d:
-        raise ValueError(f"weights has shape {weights.shape}, but there are {d} feature(s)")
+    weights = as_weights(weights, problem.features, problem.dimension)
     bias = checks.as_number("bias", np.squeeze(checks.as_real("bias", bias)), -1e300, 1e300)
     return _normalised(problem, None, weights, bias)
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names, Values
-from bayesnotes._inputs.labels import refuse_lookalikes
+from bayesnotes._inputs.losses import LossTable, as_loss_table
 
 from .table import Table
 from .value import Shown, set_fields
@@ -47,7 +47,7 @@ class Loss(Shown):
     table: Array
     actions: Names | None
     classes: Names | None
-    _numbered = False  # whether it is a DataFrame whose classes have the labels 0, 1, 2, ...
+    _given: LossTable
 
     def __init__(
         self,
@@ -57,25 +57,9 @@ class Loss(Shown):
         actions: Iterable[Hashable] | None = None,
         classes: Iterable[Hashable] | None = None,
     ) -> None:
-        if rows not in ("action", "class"):
-            raise ValueError(f"rows must be 'action' or 'class', not {rows!r}")
-        table = checks.as_frame(table)
-        losses = checks.as_finite("the loss table", table)
-        checks.as_number("each loss", np.abs(losses).max(initial=0), -1e300, 1e300)
-        if losses.ndim != 2 or not losses.size:
-            raise ValueError(f"the loss table needs rows and columns, but has shape {losses.shape}")
-        given: Any = table if hasattr(table, "columns") else losses
-        losses, given = (losses, given) if rows == "action" else (losses.T, given.T)
-        for axis, (name, names) in enumerate({"actions": actions, "classes": classes}.items()):
-            labels = checks.labels_of(given if axis else given.T)
-            names = labels if names is None else checks.as_names(name, names, losses.shape[axis])
-            if not labels and hasattr(given, "columns"):
-                _refuse_renumbering(names or ())
-                set_fields(self, _numbered=name == "classes" and not names)
-            if names and labels:
-                losses = losses.take(checks.positions(f"the table's {name}", names, labels), axis)
-            set_fields(self, **{name: names})
-        set_fields(self, table=losses)
+        given = as_loss_table(table, rows, actions, classes)
+        set_fields(self, table=given.table, actions=given.actions, classes=given.classes)
+        set_fields(self, _given=given)
 
     def _table(self) -> Table:
         count, width = self.table.shape
@@ -94,6 +78,7 @@ class NamedLoss(Loss):
 
     def __init__(self, table: Array, actions: Names, classes: Names) -> None:
         set_fields(self, table=table, actions=actions, classes=classes)
+        set_fields(self, _given=LossTable(table, actions, classes, numbered=False))
 
 
 def conditional_risk(posterior: Values, loss: Loss) -> Array:
@@ -115,63 +100,24 @@ def conditional_risk(posterior: Values, loss: Loss) -> Array:
     >>> bn.conditional_risk([9 / 11, 2 / 11], bn.Loss([[0, 6], [1, 0]], rows="action")) * 11
     array([12.,  9.])
     """
-    table, classes = require_loss(loss).table, checks.labels_of(posterior, loss.classes)
+    given, classes = require_loss(loss), checks.labels_of(posterior, loss.classes)
     posterior = checks.in_order("posterior", posterior, classes)
     posterior = checks.as_probabilities("posterior", posterior, rows=True)
+    table = given.table[:, given.columns(classes)] if classes else given.table
     if posterior.shape[-1] != table.shape[1]:
         raise ValueError(
             f"posterior covers {posterior.shape[-1]} classes, but loss covers {table.shape[1]}"
         )
-    return posterior @ (table[:, _class_order(loss, classes)] if classes else table).T
+    return posterior @ table.T
 
 
 def named_loss(loss: Loss | None, classes: Names) -> NamedLoss:
     """The loss for these classes. None stands for the 0-1 loss."""
     if loss is None:
         return NamedLoss(1 - np.eye(len(classes)), classes, classes)
-    table, actions = require_loss(loss).table, loss.actions
-    for action in set(actions or ()) - set(classes):  # or "Ill" would count as a rejection
-        for name in classes:
-            refuse_lookalikes("the loss's actions and the classes", [name, action])
-    order = _class_order(loss, classes)
-    if actions is None:
-        if len(table) != len(classes):
-            raise ValueError(
-                f"loss has {len(table)} actions for {len(classes)} classes; name them with actions="
-            )
-        table, actions = table[order], classes
-    return NamedLoss(table[:, order], actions, classes)
+    return NamedLoss(*require_loss(loss).named(classes), classes)
 
 
-def _class_order(loss: Loss, classes: Names) -> list[int]:
-    """The column of the loss table that belongs to each class."""
-    if loss._numbered:
-        _refuse_renumbering(classes)
-    order = checks.positions("the loss's classes", classes, loss.classes or classes)
-    if loss.table.shape[1] != len(classes):
-        raise ValueError(
-            f"loss covers {loss.table.shape[1]} classes, but the problem has {len(classes)}; "
-            "check whether its rows are actions or classes"
-        )
-    decided = [action for action in loss.actions or () if action in classes]
-    if loss.classes is None and decided != sorted(decided, key=classes.index):
-        raise ValueError(
-            f"loss lists the actions {decided}, but the classes are in the order {list(classes)}; "
-            "say which order its table has with classes="
-        )
-    return order
-
-
-def _refuse_renumbering(names: Names) -> None:
-    """pandas' labels 0, 1, 2, ... may be names or positions. Here the two readings differ."""
-    numbers = tuple(range(len(names)))
-    if names != numbers and set(names) == set(numbers):
-        raise ValueError(
-            f"the loss table has the labels {list(numbers)}, but the names are in the order "
-            f"{list(names)}. Pass table.to_numpy(), and give its order with classes= and actions="
-        )
-
-
-def require_loss(loss: Loss) -> Loss:
+def require_loss(loss: Loss) -> LossTable:
     checks.require_type("loss", loss, Loss, "a Loss, such as Loss(table, rows='action')")
-    return loss
+    return loss._given

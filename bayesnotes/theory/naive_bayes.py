@@ -9,7 +9,9 @@ from bayesnotes._inputs import checks, training
 from bayesnotes._inputs.columns import as_columns, require_variance
 from bayesnotes._numerics.moments import means_and_scatters
 
-from .distributions import Categorical, Gaussian, Independent
+from .distributions.categorical import Categorical
+from .distributions.compound import Independent
+from .distributions.gaussian import Gaussian
 from .problem import Problem
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from math import isnan
 from typing import Any
 
@@ -10,13 +11,13 @@ import numpy as np
 
 from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names, Seed, Values
+from bayesnotes._inputs.features import as_feature_positions
 from bayesnotes._inputs.labels import label_array
 from bayesnotes._inputs.observations import Reader
-from bayesnotes._numerics.scoring import log_normalised
+from bayesnotes._numerics.distribution import Distribution, log_densities, shared_codes, uniform
+from bayesnotes._numerics.scoring import Scorer, log_normalised, make_scorer
 
-from .distributions import Distribution, DistributionLike, as_distributions
-from .distributions.base import log_densities, shared_codes, uniform
-from .likelihood import Scorer, make_scorer
+from .distributions.compound import DistributionLike, as_distributions
 from .table import Table
 from .value import Shown, set_fields
 
@@ -140,7 +141,7 @@ class Problem(Shown):
         >>> round(bn.bayes_error(both), 4), round(bn.bayes_error(both.marginal(["length"])), 4)
         (0.0478, 0.1587)
         """
-        columns = checks.as_columns(features, self.features, self.dimension)
+        columns = as_feature_positions(features, self.features, self.dimension)
         classes = {name: d._marginal(columns) for name, d in zip(self.classes, self.distributions)}
         names = [self.features[column] for column in columns] if self.features else None
         return Problem(classes, self.priors, features=names)
@@ -238,18 +239,10 @@ class Problem(Shown):
 
     def _defined(self, values: Array, block: Array) -> Array:
         """The values at a block of observations. NaN marks an observation that must be refused."""
-        if not isnan(values[0].min(initial=0)):
-            return values
-        checks.require_finite("x", block)
-        row = block[np.isnan(values[0])][:1]
-        with np.errstate(all="ignore"):
-            best = np.fmax.reduce(log_densities(self.distributions, row)[self.priors > 0, 0])
-        cause = "is too far out for the classes' densities to be compared"
-        if best == -np.inf:
-            cause = "is impossible under every class, or too far out for SciPy"
-        elif best == np.inf:
-            cause = "has infinite densities"
-        raise ValueError(f"x = {self._reader.decoded(row).tolist()[0]!r} {cause}")
+        if isnan(values[0].min(initial=0)):
+            possible = list(compress(self.distributions, self.priors))
+            self._reader.refuse(block[np.isnan(values[0])][:1], possible)
+        return values
 
     def _table(self) -> Table:
         rows = zip(self.classes, self.priors, self.distributions)

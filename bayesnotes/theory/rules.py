@@ -16,10 +16,10 @@ from bayesnotes._inputs.checks import Array, Names, Seed, Values
 from bayesnotes._inputs.labels import label_array
 from bayesnotes._numerics.arrays import TIE, Integers
 from bayesnotes._numerics.cells import Partition
+from bayesnotes._numerics.distribution import normals
 from bayesnotes._numerics.line import Line
 
 from .boundary import Boundary
-from .distributions.gaussian import normals
 from .loss import NamedLoss
 from .problem import Problem
 from .statistics import Statistic

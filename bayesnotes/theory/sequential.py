@@ -1,7 +1,6 @@
 """Wald's sequential probability ratio test."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sized
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
@@ -12,10 +11,11 @@ import numpy as np
 
 from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names, Seed, Values
+from bayesnotes._inputs.streams import one_by_one
 from bayesnotes._numerics.arrays import BLOCK_VALUES
+from bayesnotes._numerics.distribution import Distribution
 from bayesnotes._numerics.walks import random_walks
 
-from .distributions import Distribution
 from .integration import independent_pairs
 from .problem import Problem, require_problem
 from .statistics import LogRatio
@@ -156,7 +156,9 @@ class SequentialTest(Shown):
         """
         endless = self.max_length is None and not isinstance(observations, Sized)
         walk: list[float] = []
-        for position in accumulate(self._steps(observations)):
+        for position in accumulate(
+            one_by_one(self.problem._reader, self._log_ratios, observations)
+        ):
             walk.append(position)
             stopped, n = self._stops(position), len(walk)
             if stopped or n == self.max_length:
@@ -207,26 +209,6 @@ class SequentialTest(Shown):
 
     def _log_ratios(self, rows: Array) -> Array:
         return self._log_ratio.checked(rows)[0]
-
-    def _steps(self, observations: Any) -> Iterator[float]:
-        """Each observation's log ratio. A bad one raises only when the test comes to it."""
-        done, is_table = 0, hasattr(observations, "shape") or isinstance(observations, Mapping)
-        is_table |= isinstance(observations, str) or not isinstance(observations, Iterable)
-        if is_table:
-            rows = self.problem._reader.rows(observations)[0]
-            with suppress(ValueError):
-                while done < len(rows):
-                    yield from self._log_ratios(rows[done : done + 256].astype(float)).tolist()
-                    done += 256
-            observations = self.problem._reader.decoded(rows[done:])
-        for count, x in enumerate(observations, done + 1):
-            try:
-                steps = np.ravel(self.problem._reader.apply(self._log_ratios, x))
-                if steps.size != 1:
-                    raise ValueError(f"it holds {steps.size} observations, not one")
-            except ValueError as error:
-                raise ValueError(f"observations: at number {count}, {error}") from None
-            yield steps.item()
 
     def _walks(
         self, distribution: Distribution, runs: int, rng: np.random.Generator

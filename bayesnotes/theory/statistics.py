@@ -9,17 +9,15 @@ from functools import cached_property
 import numpy as np
 
 from bayesnotes._numerics.arrays import TIE, Array
+from bayesnotes._numerics.distribution import Distribution, landmarks, normals
 from bayesnotes._numerics.gaussian_pair import GaussianPair
 from bayesnotes._numerics.gaussian_ratio import finest_scale, from_extreme, ratio_form
 from bayesnotes._numerics.hyperplane import signed_distances
 from bayesnotes._numerics.line import Line
 from bayesnotes._numerics.normal import Normal
 from bayesnotes._numerics.quadratic_form import QuadraticForm
-from bayesnotes._numerics.scoring import from_best, log_product
+from bayesnotes._numerics.scoring import Scorer, from_best, log_product, make_scorer
 
-from .distributions.base import Distribution, landmarks
-from .distributions.gaussian import normals
-from .likelihood import Scorer, make_scorer
 from .problem import Problem
 
 

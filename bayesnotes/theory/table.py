@@ -3,17 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-import numpy as np
-
-
-def rounded(value: object) -> str:
-    """Six significant figures: stable across machines, so nbval can compare them."""
-    if isinstance(value, np.ndarray) and value.ndim:
-        shown = ", ".join(rounded(item) for item in value[:8])
-        return f"[{shown}, ...]" if len(value) > 8 else f"[{shown}]"
-    if isinstance(value, float | np.floating):
-        return f"{value + 0.0:.6g}"
-    return str(value)
+from bayesnotes._numerics.arrays import rounded
 
 
 def as_html(text: str) -> str:

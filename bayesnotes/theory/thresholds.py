@@ -9,9 +9,9 @@ from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Values
 from bayesnotes._numerics.arrays import TIE
 from bayesnotes._numerics.cells import Thresholds
+from bayesnotes._numerics.distribution import normals
 from bayesnotes._numerics.gaussian_ratio import log_ratio_coefficients
 
-from .distributions.gaussian import normals
 from .problem import Problem, require_problem
 from .rules import Rule
 from .statistics import LogRatio

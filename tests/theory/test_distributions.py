@@ -247,3 +247,21 @@ BAD_INPUT = {
 def test_bad_input(message):
     with pytest.raises(ValueError, match=message):
         BAD_INPUT[message]()
+
+
+def test_a_mixture_of_many_binary_features_is_summed():
+    def coins(p):
+        return bn.Independent([stats.bernoulli(p)] * 18)
+
+    problem = pair(bn.Mixture([coins(0.2), coins(0.8)], weights=[0.3, 0.7]), coins(0.5))
+    low, high, fair = stats.binom(18, [[0.2], [0.8], [0.5]]).pmf(np.arange(19))
+    expected = np.minimum(0.3 * low + 0.7 * high, fair).sum() / 2
+    assert bn.bayes_error(problem) == approx(expected, rel=1e-10)
+
+
+def test_sampled_counts_agree_with_their_sum():
+    problem = pair(*(bn.Independent([stats.poisson(rate)] * 6) for rate in (3, 4)))
+    result = bn.evaluate(bn.minimum_error(problem), problem)
+    expected = stats.poisson([[18], [24]]).pmf(np.arange(100)).min(axis=0).sum() / 2
+    assert 0 < result.standard_error < 1e-3
+    assert result.error == approx(expected, abs=4 * result.standard_error)

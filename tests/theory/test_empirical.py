@@ -58,7 +58,7 @@ def test_the_risk_matches_the_loss_by_name():
         classes=["well", "ill"],
     )
     assert bn.confusion_table(TRUTH, decided).risk(loss) == approx((2 + 1 + 10 + 10) / 7)
-    with pytest.raises(ValueError, match="no value for deciding 'wait' in the class 'ill'"):
+    with pytest.raises(ValueError, match="loss has no action 'wait'"):
         bn.confusion_table(TRUTH, ["wait"] * 7).risk(loss)
 
 
@@ -68,7 +68,25 @@ def test_a_loss_with_no_names_needs_a_known_order():
         bn.confusion_table(TRUTH, decided).risk(loss)
     assert bn.confusion_table(TRUTH, decided, classes=["ill", "well"]).risk(loss) == 15 / 7
     assert bn.confusion_table(TRUTH, decided, classes=["well", "ill"]).risk(loss) == 3 / 7
-    assert bn.confusion_table([0, 1], [1, 1]).risk(loss) == 5 / 2
+    assert bn.confusion_table([1, 2], [2, 2]).risk(loss) == 5 / 2
+
+
+@pytest.mark.parametrize(("no", "yes"), [(0, 1), (-1, 1), (False, True)])
+def test_numbers_for_yes_and_no_do_not_show_which_class_is_first(no, yes):
+    truth, table = [no, no, yes, yes], [[0, 1], [5, 0]]
+    counted, unnamed = bn.confusion_table(truth, [no] * 4), bn.Loss(table, rows="action")
+    with pytest.raises(ValueError, match="classes="):
+        counted.risk(unnamed)
+    with pytest.raises(ValueError, match="classes="):
+        bn.choose_threshold(truth, [1, 3, 2, 4], yes, loss=unnamed)
+    named = bn.Loss(table, rows="action", classes=[yes, no])
+    assert counted.risk(named) == 2 * 5 / 4
+    assert bn.choose_threshold(truth, [1, 3, 2, 4], yes, loss=named) == 2
+
+
+def test_a_label_that_is_only_ever_decided_is_not_taken_for_a_rejection():
+    with pytest.raises(ValueError, match="'b' is decided but is never the true class"):
+        _ = bn.confusion_table(list("aaaa"), list("bbbb")).rejected
 
 
 def test_a_class_with_no_rows_can_be_named():

@@ -89,3 +89,65 @@ ONE_THEN_ZERO = bn.Problem({1: CLASSES["a"], 0: CLASSES["b"]})
 def test_what_cannot_be_matched_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+# As pandas makes it from an array, or from a file with no header.
+PLAIN = pd.DataFrame([[0, 5], [1, 3], [2, 6], [3, 4], [10, 5], [11, 7], [12, 4], [14, 6.0]])
+SIDES = [0, 0, 0, 0, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("fit", [bn.fit_gaussians, bn.fit_naive_bayes])
+def test_a_column_whose_name_is_a_number_is_a_column(fit):
+    for problem in (fit(PLAIN[0], SIDES), fit(PLAIN, SIDES).marginal([0])):
+        rule = bn.minimum_error(problem)
+        assert rule.decide(PLAIN[0]).tolist() == rule.decide(PLAIN).tolist() == SIDES
+        with pytest.raises(ValueError, match="the Series 1, but the feature is 0"):
+            rule.decide(PLAIN[1])
+
+
+@pytest.mark.parametrize("fit", [bn.fit_gaussians, bn.fit_naive_bayes])
+def test_numbered_features_in_another_order_are_matched(fit):
+    problem = fit(PLAIN, SIDES)
+    turned = bn.minimum_error(problem.marginal([1, 0]))
+    assert turned.decide(PLAIN).tolist() == turned.decide(PLAIN[[1, 0]]).tolist() == SIDES
+    for classes in (problem, fit(PLAIN.to_numpy(), SIDES)):
+        assert bn.linear_rule(classes, pd.Series({1: 0, 0: 1}), -6).weights.tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("mean", [pd.Series([0, 10]), [0, 10]])
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_numbered_mean_is_matched_with_one_in_order(mean, step):
+    classes = [bn.Gaussian(mean, sd=1), bn.Gaussian(pd.Series({1: 10, 0: 0}), sd=1)]
+    assert bn.bayes_error(bn.Problem(dict(zip("ab", classes[::step])))) == 0.5
+
+
+def test_a_numbered_spread_follows_the_mean():
+    gaussian = bn.Gaussian(pd.Series([0, 10]), sd=pd.Series({1: 2, 0: 1}))
+    assert (gaussian.mean.tolist(), gaussian.sd.tolist()) == ([0, 10], [1, 2])
+
+
+@pytest.mark.parametrize(
+    ("fit", "X"),
+    [
+        (bn.fit_naive_bayes, dict(PLAIN)),
+        (bn.fit_naive_bayes, [row for _, row in PLAIN.iterrows()]),
+        (bn.fit_gaussians, [row for _, row in PLAIN.iterrows()]),
+    ],
+)
+def test_rows_keep_their_labels_outside_a_data_frame(fit, X):
+    assert fit(X, pd.Series(SIDES)).distributions[0].mean.tolist() == [1.5, 4.5]
+    with pytest.raises(ValueError, match="same row labels in different orders"):
+        fit(X, pd.Series(SIDES)[::-1])
+
+
+def test_outcomes_that_differ_only_in_case_are_refused_unless_a_class_lists_both():
+    with pytest.raises(ValueError, match="'Green' and 'green' differ only in case"):
+        bn.Problem({k: bn.Categorical({k: 0.5, "black": 0.5}) for k in ("green", "Green")})
+    genes = {k: bn.Categorical({k: 0.5, "Aa": 0.5}) for k in ("AA", "aa")}
+    assert bn.bayes_error(bn.Problem(genes)) == 0.25
+
+
+def test_equal_outcomes_are_one_outcome_whatever_their_type():
+    plain = bn.Categorical({("H", 1): 0.5, ("H", 2): 0.5})
+    from_numpy = bn.Categorical({(np.str_("H"), k): 0.5 for k in np.arange(1, 3)})
+    assert bn.bayes_error(bn.Problem({"a": plain, "b": from_numpy})) == 0.5

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from examples import BLOOD, pair
 from pytest import approx
-from scipy import special, stats
+from scipy import optimize, special, stats
 
 import bayesnotes as bn
 
@@ -117,3 +117,44 @@ def test_a_class_with_no_prior_and_a_support_of_its_own():
 def test_laplace_densities_that_underflow():
     problem = pair(stats.laplace(), stats.laplace(1))
     assert problem.posterior(1000)[0] == approx(1 / (1 + np.e), rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "cuts"),
+    [
+        # x^2 / 2 - x^2 / 8 = ln 4, and (ln x)^2 (2 - 1 / 2) = ln 2.
+        (stats.rayleigh(), stats.rayleigh(scale=2), [np.sqrt(8 * np.log(4) / 3)]),
+        (
+            stats.lognorm(0.5, scale=3),
+            stats.lognorm(1, scale=3),
+            3 * np.exp(np.sqrt(np.log(2) / 1.5) * np.array([-1, 1])),
+        ),
+    ],
+)
+def test_rounding_next_to_zero_makes_no_region(first, second, cuts):
+    regions = bn.minimum_error(pair(first, second)).regions()
+    assert [region.lower for region in regions] == approx([0, *cuts], rel=1e-12, abs=0)
+
+
+@pytest.mark.parametrize("family", [stats.wald, lambda scale: stats.invgauss(0.5, scale=scale)])
+def test_a_distribution_function_that_is_nan_next_to_zero(family):
+    first, second = family(scale=1), family(scale=2)
+    cut = optimize.brentq(lambda x: first.logpdf(x) - second.logpdf(x), 0.1, 5, xtol=1e-14)
+    assert bn.bayes_error(pair(first, second)) == approx((first.sf(cut) + second.cdf(cut)) / 2)
+
+
+def test_a_density_whose_quantiles_scipy_cannot_find_is_refused():
+    class Broken(stats.rv_continuous):
+        def _pdf(self, x):
+            return np.exp(-abs(x)) / 2
+
+        def _ppf(self, q):
+            raise RuntimeError("failed to converge")
+
+    with pytest.raises(ValueError, match="cannot find the quantiles"):
+        bn.bayes_error(pair(Broken()(), stats.norm()))
+
+
+def test_separate_classes_have_an_ordinary_minimax_threshold():
+    rule = bn.minimax(pair(stats.uniform(-3, 2), stats.beta(4, 0.6)))
+    assert (rule.threshold, rule.least_favourable_priors.tolist()) == (1, [0.5, 0.5])

@@ -149,3 +149,56 @@ def test_a_density_that_underflows_in_scipy_does_not_lose():
     with pytest.raises(ValueError, match="too far out"):
         problem.posterior(45)
     assert bn.Problem({1: stats.norm(), 2: stats.expon()}).posterior(-45).tolist() == [1, 0]
+
+
+def test_a_mixture_does_not_hide_a_component_that_underflows():
+    mixture = bn.Mixture([stats.rice(3), stats.rayleigh()])
+    problem = bn.Problem({"mixed": mixture, "wide": stats.rayleigh(scale=1.01)})
+    assert problem.posterior(30) == approx([1, 0])
+    with pytest.raises(ValueError, match="too far out"):
+        problem.posterior(45)
+
+
+def test_a_point_on_a_hyperplane_goes_to_the_first_class():
+    plane = bn.Problem({"a": bn.Gaussian([0, 0], sd=1), "b": bn.Gaussian([3, 3], sd=1)})
+    for a, b, x, y in np.ndindex(5, 5, 6, 6):
+        rule = bn.linear_rule(plane, [a + 1, b - 2], -(a + 1) * x - (b - 2) * y)
+        assert rule.decide([[x, y], [x + 1e-12, y]]).tolist() == ["a", "b"]
+
+
+def test_a_majority_vote_has_binomial_errors():
+    votes = bn.Problem({p: bn.Independent([stats.bernoulli(p)] * 10) for p in (0.2, 0.7)})
+    errors = bn.evaluate(bn.linear_rule(votes, np.ones(10), -5), votes).class_errors
+    assert errors == approx([stats.binom(10, 0.2).sf(5), stats.binom(10, 0.7).cdf(5)], rel=1e-12)
+
+
+@pytest.mark.parametrize("heavy", [stats.cauchy(), stats.t(2)])
+def test_an_infinite_mean_step_gives_no_wald_length(heavy):
+    test = bn.sequential_test(bn.Problem({1: heavy, 2: stats.norm()}), [0.1, 0.1])
+    assert np.isnan(test.wald_lengths).tolist() == [True, False]
+
+
+def test_a_heavy_tail_with_a_variance_has_a_wald_length():
+    test = bn.sequential_test(bn.Problem({1: stats.t(3), 2: stats.norm()}), [0.1, 0.1])
+    divergence = np.log(2 * np.pi) / 2 + 3 / 2 - stats.t(3).entropy()
+    assert test.wald_lengths[0] == approx(0.8 * np.log(9) / divergence)
+
+
+@pytest.mark.parametrize("form", ["−{}.5", ".{}", "{}.0e+01", "{}.5 kg", "{} kg"])
+def test_measurements_written_as_text_do_not_become_categories(form):
+    X = pd.DataFrame({"weight": [form.format(k) for k in range(11, 25)]})
+    with pytest.raises(ValueError, match="Make the column numbers"):
+        bn.fit_naive_bayes(X, [0, 1] * 7)
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        (stats.vonmises(2), "repeats itself along the line"),
+        (stats.multivariate_t([0, 0], np.ones((2, 2)), allow_singular=True), "singular shape"),
+        (stats.normal_inverse_gamma(), "distribution of vectors"),
+    ],
+)
+def test_a_scipy_distribution_with_no_errors_is_refused_with_its_cause(given, message):
+    with pytest.raises(ValueError, match=message):
+        bn.bayes_error(bn.Problem({1: given, 2: given}))

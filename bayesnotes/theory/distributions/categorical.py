@@ -10,10 +10,10 @@ from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names, Values
 from bayesnotes._inputs.frames import is_missing
 from bayesnotes._inputs.observations import outcome_code
+from bayesnotes._numerics.distribution import Distribution
+from bayesnotes._numerics.lookup import Lookup
 from bayesnotes.theory.table import rounded
 from bayesnotes.theory.value import set_fields
-
-from .base import Distribution
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Categorical(Distribution):
 
     outcomes: Names
     probabilities: Array
-    _values: Array  # the number that stands for each outcome
+    _lookup: Lookup  # in it, a number stands for each outcome
 
     def __init__(self, probabilities: Values) -> None:
         names = checks.labels_of(probabilities)
@@ -53,23 +53,19 @@ class Categorical(Distribution):
         if any(map(is_missing, outcomes)):
             raise ValueError(f"probabilities: an outcome has no name, in {list(outcomes)!r:.200}")
         codes = {name: outcome_code(name) for name in outcomes}
-        values, named = np.array([*codes.values()]), not all(isinstance(v, Real) for v in outcomes)
-        set_fields(self, outcomes=outcomes, probabilities=probabilities, _values=values)
+        lookup = Lookup(np.array([*codes.values()]), probabilities)
+        named = not all(isinstance(name, Real) for name in outcomes)
+        set_fields(self, outcomes=outcomes, probabilities=probabilities, _lookup=lookup)
         set_fields(self, _discrete=(True,), _codes={0: codes} if named else {}, _support=(0, 0))
 
-    @np.errstate(divide="ignore")
     def _log_density(self, x: Array) -> Array:
-        order, x = self._values.argsort(), x[:, 0].copy()
-        values, logs = self._values[order], np.log(self.probabilities[order])
-        index = values[:-1].searchsorted(x)
-        return np.where(values.take(index) == x, logs.take(index), -np.inf)
+        return self._lookup.log_mass(x[:, 0])
 
     def _from_uniform(self, u: Array, rng: Generator) -> Array:
-        total = self.probabilities.cumsum()
-        return self._values[np.searchsorted(total / total[-1], u, side="right")]
+        return self._lookup.quantiles(u)
 
     def _outcomes(self, negligible: float) -> list[Array]:
-        return [self._values[self.probabilities > 0]]
+        return [self._lookup.values[self.probabilities > 0]]
 
     def __repr__(self) -> str:
         if self.outcomes == tuple(range(len(self.outcomes))):

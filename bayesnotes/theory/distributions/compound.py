@@ -12,12 +12,19 @@ from numpy.typing import ArrayLike
 
 from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names
+from bayesnotes._inputs.classes import with_same_features
+from bayesnotes._numerics.distribution import (
+    Distribution,
+    comparable_log_densities,
+    landmarks,
+    normals,
+    shared_codes,
+)
 from bayesnotes._numerics.points import outer_sums
 from bayesnotes.theory.table import rounded
 from bayesnotes.theory.value import set_fields
 
-from .base import Distribution, comparable_log_densities, landmarks, shared_codes
-from .gaussian import Gaussian, normals
+from .gaussian import Gaussian
 from .scipy_adapter import from_scipy
 
 
@@ -213,44 +220,5 @@ def as_distributions(
     argument: str, noun: str, given: Mapping[Any, Any], features: Any = None
 ) -> tuple[tuple[Distribution, ...], Names | None]:
     """Distributions with the same features in the same order, and the names of those features."""
-    names, labels = list(given), [getattr(d, "_labels", None) for d in given.values()]
-    found = [_as_distribution(f"{noun} {name!r}", given[name]) for name in names]
-    if features is not None:
-        features = checks.as_names("features", features, found[0].dimension)
-    elif None in labels and len(set(labels)) > 2:
-        raise ValueError(f"{argument} list their features in different orders; label all of them")
-    else:
-        features = next(filter(None, labels), None)
-        if None in labels:
-            features = checks.as_positions(features) or features
-    for k, (name, own) in enumerate(zip(names, labels)):
-        if found[k].dimension != found[0].dimension:
-            raise ValueError(
-                f"{argument}: {name!r} has {found[k].dimension} features, "
-                f"but {names[0]!r} has {found[0].dimension}"
-            )
-        if own and own != features:
-            order = checks.positions(f"the features of {noun} {name!r}", features, own)
-            found[k] = found[k]._marginal(order)
-        require_comparable(f"{argument}: a feature", names[0], found[0], name, found[k])
-    if features:  # so that a class knows its features outside the problem too
-        found = [d if d._labels == features else d._named(features) for d in found]
-    return tuple(found), features
-
-
-def require_comparable(
-    subject: str, name: object, one: Distribution, other_name: object, other: Distribution
-) -> None:
-    where = f"in one of {name!r} and {other_name!r}"
-    if one._discrete != other._discrete:
-        raise ValueError(
-            f"{subject} is discrete {where} and continuous in the other; "
-            "a probability cannot be compared with a density"
-        )
-    if one._surface != other._surface:
-        raise ValueError(
-            f"{subject} lies on {one._surface or other._surface} {where} but not in the other, "
-            "so their densities cannot be compared"
-        )
-    if one._codes.keys() != other._codes.keys():
-        raise ValueError(f"{subject} has named outcomes {where} and numbers in the other")
+    found = {name: _as_distribution(f"{noun} {name!r}", d) for name, d in given.items()}
+    return with_same_features(argument, noun, found, features)

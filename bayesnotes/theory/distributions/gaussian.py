@@ -12,11 +12,10 @@ from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names, Values
 from bayesnotes._inputs.covariance import as_normal
 from bayesnotes._inputs.observations import Reader
+from bayesnotes._numerics.distribution import Distribution
 from bayesnotes._numerics.normal import Normal
 from bayesnotes.theory.table import rounded
 from bayesnotes.theory.value import set_fields
-
-from .base import Distribution
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,9 +117,3 @@ class Gaussian(Distribution):
 def fitted_gaussian(mean: Array, cov: Array, labels: Names | None = None) -> Gaussian:
     """A Gaussian from parameters that have been checked already."""
     return object.__new__(Gaussian)._set(Normal(mean, cov), labels)
-
-
-def normals(distributions: Sequence[Distribution]) -> list[Normal]:
-    """The distributions' parameters if all are Gaussian, and otherwise an empty list."""
-    found = [d._normal for d in distributions if isinstance(d, Gaussian)]
-    return found if len(found) == len(distributions) else []

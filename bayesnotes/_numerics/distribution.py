@@ -1,7 +1,7 @@
 """What the package needs to know about any distribution."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import cached_property
@@ -10,10 +10,12 @@ from typing import Self
 import numpy as np
 from numpy.random import Generator
 
-from bayesnotes._inputs.checks import Array, Names
-from bayesnotes._inputs.observations import Codes
-from bayesnotes._numerics.points import combinations
-from bayesnotes._numerics.scoring import without_underflow
+from .arrays import UNDERFLOW, Array
+from .normal import Normal
+from .points import combinations
+
+Names = tuple[Hashable, ...]
+Codes = dict[int, dict[Hashable, float]]  # for each feature with named outcomes, their numbers
 
 MOST_OUTCOMES = 2**22
 
@@ -38,6 +40,7 @@ class Distribution:
     _discrete: tuple[bool, ...]  # a flag for each feature
     _labels: Names | None = None  # the names of the features
     _codes: Codes = {}  # the named outcomes
+    _normal: Normal | None = None  # the parameters, if it is Gaussian
     _surface = ""  # the surface on which the density is defined, if it is not the whole space
     _support = (-np.inf, np.inf)  # of one variable
     _breaks: Array = np.empty(0)  # the points at which the density of one variable may jump
@@ -124,9 +127,21 @@ def log_densities(distributions: Sequence[Distribution], x: Array) -> Array:
 
 
 def comparable_log_densities(distributions: Sequence[Distribution], x: Array) -> Array:
-    """The same, with NaN in each column where underflow hides which density is the largest."""
-    supports = [distribution._support for distribution in distributions]
-    return without_underflow(log_densities(distributions, x), x, supports)
+    """The same, or NaN where x is not finite, or where underflow hides which is the largest."""
+    logs = log_densities(distributions, x)
+    if np.isfinite(logs).all():
+        return logs
+    logs = np.fmax(logs, -np.inf)  # far out, SciPy may give NaN for 0
+    low, high = np.array([d._support for d in distributions]).T[:, :, None]
+    underflowed = (np.isneginf(logs) & (low < x[:, 0]) & (x[:, 0] < high)).any(axis=0)
+    unsure = underflowed & (logs.max(axis=0) < UNDERFLOW)
+    return np.where(unsure | ~np.isfinite(x).all(axis=1), np.nan, logs)
+
+
+def normals(distributions: Sequence[Distribution]) -> list[Normal]:
+    """The distributions' parameters if all are Gaussian, and otherwise an empty list."""
+    found = [d._normal for d in distributions if d._normal]
+    return found if len(found) == len(distributions) else []
 
 
 def landmarks(distributions: Sequence[Distribution]) -> Array:

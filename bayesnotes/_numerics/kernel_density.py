@@ -6,10 +6,9 @@ import numpy as np
 import scipy
 from numpy.random import Generator
 
-from bayesnotes._numerics.arrays import BLOCK_VALUES, Array
-
-from .base import Distribution
-from .gaussian import Gaussian
+from .arrays import BLOCK_VALUES, Array
+from .distribution import Distribution
+from .normal import Normal
 
 
 class KernelDensity(Distribution):
@@ -18,37 +17,33 @@ class KernelDensity(Distribution):
     def __init__(self, centres: Array, weights: Array, cov: Array) -> None:
         self._centres, index = np.unique(centres[weights > 0], axis=0, return_inverse=True)
         self._weights = np.bincount(index.ravel(), weights[weights > 0]).astype(float)
-        self._kernel = Gaussian(np.zeros(len(cov)), cov=cov)
-        self._discrete = self._kernel._discrete
+        # Measured from one of the centres, a large offset costs no digits.
+        self._kernel, self._discrete = Normal(self._centres[0], cov), (False,) * len(cov)
 
     def _blocks(self, x: Array) -> list[Array]:
         return np.array_split(x, len(x) * len(self._centres) // BLOCK_VALUES + 1)
 
     @np.errstate(invalid="ignore")
     def _log_density(self, x: Array) -> Array:
-        normal, origin, sums = self._kernel._normal, self._centres[0], []
-        centres = (self._centres - origin) @ normal.whitener.T
-        for z in self._blocks((x - origin) @ normal.whitener.T):
+        centres, sums = self._kernel.whiten(self._centres).T, []
+        for z in self._blocks(self._kernel.whiten(x).T):
             squares = scipy.spatial.distance.cdist(z, centres, "sqeuclidean")
             least = squares.min(axis=1)  # taken out of the sum, so that it cannot underflow
             terms = np.exp(np.maximum((least[:, None] - squares) / 2, -700))
             sums.append(np.log(terms @ self._weights) - least / 2)
-        return normal.log_peak + np.concatenate(sums)
+        return self._kernel.log_peak + np.concatenate(sums)
 
     def _from_uniform(self, u: Array, rng: Generator) -> Array:
-        return rng.choice(self._centres, len(u), p=self._weights) + self._kernel._from_uniform(
-            u, rng
-        )
+        noise = scipy.special.ndtri(u) @ self._kernel.root.T
+        return rng.choice(self._centres, len(u), p=self._weights) + noise
 
     def _marginal(self, columns: list[int]) -> Distribution:
         cov = self._kernel.cov[np.ix_(columns, columns)]
         return KernelDensity(self._centres[:, columns], self._weights, cov)
 
     def _tails(self, x: Array) -> tuple[Array, Array]:
-        blocks = (
-            self._kernel._tails(block[:, None] - self._centres.T) for block in self._blocks(x)
-        )
-        below, above = np.hstack([tails @ self._weights for tails in blocks])
+        blocks = ((b[:, None] - self._centres.T) / self._kernel.sd for b in self._blocks(x))
+        below, above = np.hstack([scipy.special.ndtr([z, -z]) @ self._weights for z in blocks])
         return below, above
 
     @cached_property

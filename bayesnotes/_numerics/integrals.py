@@ -1,0 +1,100 @@
+"""The probability of each cell of a rule in one class, by each of the methods.
+
+Each returns one row if it is exact, and otherwise a row for each replicate of a sample.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from math import prod
+
+import numpy as np
+
+from .arrays import Array, Function, Integers, between
+from .cells import Partition, Thresholds, cells_or_undefined
+from .distribution import MOST_OUTCOMES, Distribution
+from .line import Line
+from .points import quasi_uniform
+from .quadratic_form import QuadraticForm
+from .scipy_classes import Univariate
+
+Batch = tuple[Array, Array]  # a statistic's values at some points, and the points' weights
+Intervals = Callable[[Partition], tuple[Array, Integers]]
+
+
+def closed_form(forms: list[QuadraticForm], weights: Array, partition: Partition) -> Array:
+    assert isinstance(partition, Thresholds)
+    result = np.zeros(partition.count)
+    for form, weight in zip(forms, weights):
+        if form.is_constant:
+            result[partition.cells(form.c.sum().reshape(1, 1))] += weight
+        else:
+            below, above = np.reshape([form.tails(cut) for cut in partition.cuts], (-1, 2)).T
+            result[::2] += weight * between(below, above)  # the odd cells are the cuts themselves
+    return result[None]
+
+
+def along_line(distribution: Distribution, intervals: Intervals, partition: Partition) -> Array:
+    edges, cells = intervals(partition)
+    mass = np.bincount(cells, between(*distribution._tails(edges)), partition.count + 1)
+    if not abs(mass.sum() - 1) < 1e-6:
+        raise ValueError(f"problem: the distribution function of {distribution} is not from 0 to 1")
+    return _without_undefined(distribution, np.array([mass], float))
+
+
+def along_integers(
+    statistic: Function,
+    distribution: Univariate,
+    otherwise: Callable[[Partition], Array],
+    partition: Partition,
+) -> Array:
+    """One discrete variable with too many outcomes to list is treated as a line with steps."""
+    centre, reach = distribution._median, np.geomspace(1, 1e15, 4000).round()
+    points = centre + np.append(-reach, reach)
+    line = Line(lambda x: statistic(centre + np.round(x - centre)[:, None]), points, np.empty(0))
+    edges, cells = line.intervals(partition)
+    if (np.abs(edges - centre) > MOST_OUTCOMES).any():  # SciPy might sum all the way there
+        return otherwise(partition)
+    return along_line(distribution, lambda _: (edges, cells), partition)
+
+
+def over_points(
+    distribution: Distribution,
+    points: Callable[[], Iterable[Batch]],
+    exact: bool,
+    partition: Partition,
+) -> Array:
+    count = partition.count + 1  # the last cell holds the points that are in no other
+    sums = np.array([np.bincount(cells_or_undefined(partition, v), w, count) for v, w in points()])
+    sums = sums.sum(axis=0, keepdims=True) if exact else sums
+    return _without_undefined(distribution, sums / sums.sum(axis=1, keepdims=True))
+
+
+def _without_undefined(distribution: Distribution, probabilities: Array) -> Array:
+    if probabilities[:, -1].max() > 1e-12:
+        raise ValueError(
+            f"problem: {distribution} can produce values that are impossible under every class "
+            "that the rule was made for, or too far out for them, so the rule has no action there"
+        )
+    return probabilities[:, :-1]
+
+
+def listed_outcomes(distribution: Distribution) -> list[Array] | None:
+    """Each feature's outcomes, if there are few enough combinations of them."""
+    for negligible, most in ((1e-300, 2**16), (1e-18, MOST_OUTCOMES)):
+        values = distribution._outcomes(negligible)
+        if values and prod(map(len, values)) <= most:
+            return values
+    return None
+
+
+def sample(
+    statistic: Function, distribution: Distribution, samples: int, seed: tuple[int, int]
+) -> Iterator[Batch]:
+    for x in replicates(distribution, samples, seed):
+        values = [statistic(x[k : k + 8192]) for k in range(0, len(x), 8192)]
+        yield np.hstack(values), np.ones(len(x))
+
+
+def replicates(distribution: Distribution, samples: int, seed: tuple[int, int]) -> Iterator[Array]:
+    rng = np.random.default_rng(seed)
+    for u in quasi_uniform(samples, distribution.dimension, rng):
+        yield distribution._from_uniform(u, rng)
