@@ -69,7 +69,7 @@ def _sample(data: bytes) -> bytes:
     """The cells that are not ASCII, once each: among numbers and English, chardet misses them."""
     if b"\0" in data[:4096]:  # such bytes cannot be cut into cells
         return data[:4096]
-    lines = b"".join(islice((line for line in io.BytesIO(data) if not line.isascii()), 2000))
-    cells = dict.fromkeys(re.split(rb"[,;\t\r\n]", lines))
+    lines = [] if data.isascii() else (line for line in io.BytesIO(data) if not line.isascii())
+    cells = dict.fromkeys(re.split(rb"[,;\t\r\n]", b"".join(islice(lines, 2000))))
     # The last space matters: chardet forgives half a two-byte character at the very end.
     return b"".join(cell + b" " for cell in cells if not cell.isascii())

@@ -10,7 +10,7 @@ def as_file(cells):
     return "x\tlabel\n" + "".join(f"{cell}\ta\n" for cell in cells)
 
 
-@pytest.mark.parametrize("plain_rows", [1, 300])
+@pytest.mark.parametrize("plain_rows", [1, 300, 11_000])
 @pytest.mark.parametrize(
     ("cells", "values"),
     [

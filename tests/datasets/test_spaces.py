@@ -134,6 +134,7 @@ def test_words_under_one_word_may_be_one_column_or_several(read, content):
     [
         ("kind\n" + "Iris setosa\nIris virginica\n" * 5,
          {"kind": ["Iris setosa", "Iris virginica"] * 5}),
+        ("x kind\n1\ta\n2\tb\n", {"x": [1, 2], "kind": ["a", "b"]}),
         ("My data\nx\tkind\n1\ta\n2\tb\n", {"x": [1, 2], "kind": ["a", "b"]}),
         ("x1\tmass (g)\nAa Bb\t1\t\nCc Dd\t2\t\n", {"x1": ["Aa Bb", "Cc Dd"], "mass (g)": [1, 2]}),
         ('"u", "v"\n"Aa Bb", "Cc Dd"\n"Ee Ff", "Gg Hh"\n',

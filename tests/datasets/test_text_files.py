@@ -217,6 +217,11 @@ def test_an_unsure_encoding_shows_both_readings(read, labels, encoding):
     assert read(content, encoding, encoding=encoding)["class"].tolist() == labels * 20
 
 
+def small_table(words):
+    feature, name, first, second = words.split()
+    return f"{feature};{name}\n1;{first}\n2;{second}\n", {feature: [1, 2], name: [first, second]}
+
+
 @pytest.mark.parametrize(
     ("words", "encoding"),
     [
@@ -235,11 +240,10 @@ def test_an_unsure_encoding_shows_both_readings(read, labels, encoding):
     ],
 )
 def test_another_encoding_is_not_taken_for_excels(read, words, encoding):
-    feature, name, *labels = words.split()
-    content = f"{feature};{name}\n" + "".join(f"1;{label}\n" for label in labels)
+    content, columns = small_table(words)
     with pytest.raises(ValueError, match="encoding is not certain"):
         read(content, encoding)
-    assert read(content, encoding, encoding=encoding)[name].tolist() == labels
+    assert read(content, encoding, encoding=encoding).to_dict("list") == columns
 
 
 @pytest.mark.parametrize(
@@ -255,9 +259,8 @@ def test_another_encoding_is_not_taken_for_excels(read, words, encoding):
     ],
 )
 def test_a_few_words_from_excel_need_no_argument(read, words, encoding):
-    feature, name, *labels = words.split()
-    content = f"{feature};{name}\n" + "".join(f"1;{label}\n" for label in labels)
-    assert read(content, encoding).to_dict("list") == {feature: [1, 1], name: labels}
+    content, columns = small_table(words)
+    assert read(content, encoding).to_dict("list") == columns
 
 
 @pytest.mark.parametrize("name", ["health_survey", "spam", "penguins", "weather"])
