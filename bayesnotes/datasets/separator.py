@@ -4,6 +4,7 @@ import io
 import re
 from collections import Counter
 from itertools import islice, pairwise
+from statistics import mode
 from typing import NoReturn
 
 from .header import quoted
@@ -77,9 +78,9 @@ def _is_spaced(rows: list[list[str]], best: str) -> bool:
     if any(map(is_number, words)):
         return True
     # Two or three words may be one name. In two columns, each word comes with several others.
-    width = len(data[0]) if len(set(map(len, data))) == 1 else 0
     distinct = set(map(tuple, rows[1:]))
     crossed = all(len(set(each)) < min(len(distinct), len(rows) / 2) for each in zip(*distinct))
+    width = mode(map(len, data)) if crossed or len(set(map(len, data))) == 1 else 0
     if width == 3 or (width == 2 and (crossed or not under_a_name)):
         _refuse_to_choose(" ".join(data[0]), ";", SPACES)
     return width > 3

@@ -106,6 +106,7 @@ def test_spaces_inside_cells(read, content, columns):
     ("content", "cause"),
     [
         ("0 1 2\n0.5 0.25 1\n0.1 0.2 0\n", "looks like data.*header="),
+        ("t u v w\n" + "a b c d\ne b f d\na g f h\n" * 4 + "e g c\n", "row 14 .* has 3 cell"),
         ("mass\n5 kg\n6 kg\n", "'5 kg' may be one cell or two"),
         ("x y z\n1.5 2 a\n2.5   b\n3.5 4 a\n", "row 3 .* has 2 cell.*NA"),
         ("x kind\n1.5 salmon\n2.5 sea bass\n3 salmon\n", "row 3 .* has 3 cell.*quotation marks"),
