@@ -44,9 +44,9 @@ def select_features(x: Any, features: Names | None, dimension: int, numeric: boo
 
 
 def _one_feature(x: Any, feature: Hashable) -> Any:
-    """A Series is a row if its index holds the feature's name as text, and else a column."""
+    """A Series may be a row or a column. Numbers in a longer index are those of rows."""
     index = x.index[:1000].tolist()
-    if feature in index and not isinstance(feature, Real):
+    if feature in index and (len(index) == 1 or not isinstance(feature, Real)):
         return x.loc[[feature]]
     if x.name not in (None, feature):
         raise ValueError(f"x is the Series {x.name!r}, but the feature is {feature!r}")

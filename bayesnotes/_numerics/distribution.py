@@ -21,7 +21,7 @@ MOST_OUTCOMES = 2**22
 
 # The tail probabilities at which a distribution on the line is looked at.
 _LEVELS = np.concatenate(
-    [10 ** -np.geomspace(300, 20, 30), np.logspace(-19, -3, 33), np.linspace(0, 0.5, 257)[1:]]
+    [10 ** -np.geomspace(300, 20, 30), np.logspace(-19, -3, 17), np.linspace(0, 0.5, 65)[1:]]
 )
 
 
@@ -114,7 +114,9 @@ class Distribution:
                 suppress(ArithmeticError, ValueError, RuntimeError),
             ):
                 points = self._quantiles(levels)
-                return np.unique(points[np.abs(points) < 1e150])
+                points = np.unique(points[np.abs(points) < 1e150])
+                # Quantiles are slow to find, so two more points go between each two of them.
+                return np.interp(np.arange(3 * len(points) - 2) / 3, range(len(points)), points)
         raise ValueError(
             f"problem: SciPy cannot find the quantiles of {self}. If you defined it, give it a "
             "distribution function as well as a density"

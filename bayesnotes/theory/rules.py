@@ -225,11 +225,19 @@ class Rule(Shown):
         classes = self.problem.distributions
         return classes[0]._on_a_line and not normals(classes)
 
+    @cached_property
+    def _tails(self) -> list[tuple[float, float, int]]:
+        try:
+            return list(self._line.tails(self._partition))
+        except ValueError:  # the classes have no quantiles, but deciding needs only densities
+            return []
+
     def _cells(self, block: Array) -> Integers:
         values = self._statistic.checked(block)
         cells = self._partition.cells(values)
+        # Far out, rounding can make a tie where there is none.
         if self._has_tails and (self._partition.margins(values) < 10 * TIE).any():
-            for lower, upper, cell in self._line.tails(self._partition):
+            for lower, upper, cell in self._tails:
                 cells[(block[:, 0] >= lower) & (block[:, 0] <= upper)] = cell
         return cells
 

@@ -90,7 +90,7 @@ class ThresholdSearch:
             guess = roots.solve(sides, start, step, jumps, 1e-4)
             self.probabilities = exact
             if not isinf(guess):
-                start, step, jumps = guess, 0.004, jumps[np.abs(jumps - guess) < 0.1]
+                start, step, jumps = guess, 0.001, jumps[np.abs(jumps - guess) < 0.1]
         t = roots.solve(sides, start, step, jumps, precision)
         ties = (self.probabilities(j, t)[1::2].sum() for j in (0, 1))
         if self.sampled and sum(ties) < 1.5 / SAMPLES:

@@ -101,6 +101,7 @@ def test_a_column_whose_name_is_a_number_is_a_column(fit):
     for problem in (fit(PLAIN[0], SIDES), fit(PLAIN, SIDES).marginal([0])):
         rule = bn.minimum_error(problem)
         assert rule.decide(PLAIN[0]).tolist() == rule.decide(PLAIN).tolist() == SIDES
+        assert rule.decide(PLAIN[[0]].iloc[5]).tolist() == [1]
         with pytest.raises(ValueError, match="the Series 1, but the feature is 0"):
             rule.decide(PLAIN[1])
 

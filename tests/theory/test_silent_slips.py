@@ -202,3 +202,10 @@ def test_measurements_written_as_text_do_not_become_categories(form):
 def test_a_scipy_distribution_with_no_errors_is_refused_with_its_cause(given, message):
     with pytest.raises(ValueError, match=message):
         bn.bayes_error(bn.Problem({1: given, 2: given}))
+
+
+def test_angles_are_decided_in_every_period_but_have_no_regions():
+    rule = bn.minimum_error(bn.Problem({k: stats.vonmises(2, loc=k) for k in (0, 1)}))
+    assert rule.decide([0.2, 0.5, 0.8, 0.8 + 2 * np.pi]).tolist() == [0, 0, 1, 1]
+    with pytest.raises(ValueError, match="repeats itself"):
+        rule.regions()

@@ -25,6 +25,7 @@ class Categorical(Distribution):
     probabilities : list, dict or Series
         A list is for the outcomes 0, 1, 2, ... The keys of a dict name the outcomes. Classes are
         matched by these names, and an outcome that a class does not list has probability 0 there.
+        Names that differ only in case or spaces are refused, unless one class lists both.
 
     Attributes
     ----------
