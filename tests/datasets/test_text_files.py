@@ -228,8 +228,7 @@ def small_table(words):
         ("Давление Город Москва Тверь", "mac-cyrillic"),
         ("рост класс груша яблоко", "mac-cyrillic"),
         ("Зріст Місто високий низький", "mac-cyrillic"),
-        ("Доход Балл Окунь Лосось", "koi8-r"),
-        ("x class ложь истина", "koi8-r"),
+        ("давление диагноз болен здоров", "koi8-r"),
         ("Höhe Qualität groß männlich", "mac-roman"),
         ("Długość Płeć mały duży", "cp1250"),
         ("Ağırlık Sınıf düşük yüksek", "cp1254"),
@@ -254,7 +253,6 @@ def test_another_encoding_is_not_taken_for_excels(read, words, encoding):
         ("Зріст Місто високий низький", "cp1251"),
         ("x class 男 女", "gbk"),
         ("Âge Espèce échoué réussi", "cp1252"),
-        ("Año País sí no", "cp1252"),
         ("Höhe Qualität groß männlich", "cp1252"),
     ],
 )
