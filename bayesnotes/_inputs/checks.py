@@ -110,6 +110,15 @@ def as_probabilities(name: str, value: Any, *, rows: bool = False) -> Array:
     return array / totals
 
 
+def as_weighting(name: str, value: Any, names: Sequence[Hashable], nouns: str) -> Array:
+    """A probability for each name, in their order. None gives them all the same one."""
+    value = np.full(len(names), 1 / len(names)) if value is None else in_order(name, value, names)
+    array = as_probabilities(name, value)
+    if len(array) != len(names):
+        raise ValueError(f"{name} has {len(array)} values, but there are {len(names)} {nouns}")
+    return array
+
+
 def as_likelihoods(value: Any, priors: Array) -> Array:
     """A likelihood for each prior, or rows of them, scaled so that they cannot all underflow."""
     array = as_finite("likelihoods", value)
@@ -154,9 +163,9 @@ def labels_of(values: Any, other: Any = None) -> Names | None:
     """
     values = as_frame(values)
     labels = tuple(values.keys()) if hasattr(values, "keys") else ()
-    counts = labels == tuple(range(len(labels))) and not isinstance(values, Mapping)
-    counts = counts and set(labels) != set(other or [None])
-    return None if counts else as_names("the labels", labels, len(labels))
+    are_default = labels == tuple(range(len(labels))) and not isinstance(values, Mapping)
+    are_default = are_default and set(labels) != set(other or [None])
+    return None if are_default else as_names("the labels", labels, len(labels))
 
 
 def as_positions(labels: Iterable[Hashable] | None) -> Names | None:

@@ -28,7 +28,7 @@ def as_normal(mean: Any, sd: Any, cov: Any) -> tuple[Normal, Names | None]:
         mean = mean.squeeze()
     labels = labels_of(sd) or labels_of(cov)
     labels = labels_of(mean, labels) or labels
-    if hasattr(cov, "columns") and (rows := labels_of(cov.T)):
+    if hasattr(cov, "columns") and (rows := labels_of(cov.T, labels)):
         cov = cov.iloc[positions("the rows of cov", labels or rows, rows)]
     mean = as_vector("mean", in_order("mean", mean, labels))
     spread = in_order("sd", sd, labels), in_order("cov", cov, labels)
@@ -63,8 +63,6 @@ def _as_covariance(d: int, sd: Any, cov: Any) -> Array:
         raise ValueError("cov is not positive definite: a variance is zero or negative")
     if least < 1e-300 or np.abs(cov).max() > 1e300:
         raise ValueError("cov must have variances from 1e-300 to 1e300")
-    if not np.count_nonzero(cov != cov.T):
-        return cov
     sd = np.sqrt(cov.diagonal())
     if (np.abs(cov - cov.T) / sd / sd[:, None]).max() > ROUNDING:
         raise ValueError("cov is not symmetric: cov[i][j] must equal cov[j][i]")

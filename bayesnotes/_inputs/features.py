@@ -15,7 +15,10 @@ _NO_NAMES = "has names, but the features have none; give the Problem features="
 def select_features(x: Any, features: Names | None, dimension: int, numeric: bool) -> Any:
     """Pick the named features out of a DataFrame, one of its rows or columns, or a dict."""
     if hasattr(x, "_fields") and set(x._fields) & set(features or ()):
-        x = x._asdict()  # a named tuple, as from DataFrame.itertuples
+        # A row from DataFrame.itertuples, which renames "my x" to "_1". That one goes by position.
+        pairs = zip(x._fields, features or ())
+        in_order = len(x) == dimension and all(own == name or own[0] == "_" for own, name in pairs)
+        x = tuple(x) if in_order else x._asdict()
     if (
         isinstance(x, list | tuple)
         and x

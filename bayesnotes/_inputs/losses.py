@@ -59,6 +59,7 @@ class LossTable(NamedTuple):
         own_classes = self.classes or classes
         table, own_actions = self.named(own_classes)
         zero_one = self.actions is None and np.array_equal(table, 1 - np.eye(len(table)))
+        in_order = in_order or (self.numbered and classes == checks.as_positions(classes))
         if not (self.classes or in_order or zero_one):
             raise ValueError(
                 "loss does not say which class is which. Give Loss the classes in the order of its "

@@ -1,4 +1,4 @@
 """Numerical methods that keep their accuracy where a textbook formula would overflow or cancel.
 
-They take arrays, callables and distributions. They know nothing of problems and rules.
+They take arrays, callables and distributions, and never a Problem or a Rule.
 """

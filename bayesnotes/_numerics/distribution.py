@@ -21,7 +21,7 @@ MOST_OUTCOMES = 2**22
 
 # The tail probabilities at which a distribution on the line is looked at.
 _LEVELS = np.concatenate(
-    [10 ** -np.geomspace(300, 20, 30), np.logspace(-19, -3, 17), np.linspace(0, 0.5, 65)[1:]]
+    [10 ** -np.geomspace(300, 20, 30), np.logspace(-19, -3, 33), np.linspace(0, 0.5, 65)[1:]]
 )
 
 
@@ -74,6 +74,11 @@ class Distribution:
 
     def _log_density(self, x: Array) -> Array:
         raise NotImplementedError
+
+    def _underflows(self, x: Array) -> np.ndarray:
+        """Where a density that is computed as 0 may really be a very small number."""
+        low, high = self._support
+        return ~(self._log_density(x) > -np.inf) & (low < x[:, 0]) & (x[:, 0] < high)
 
     def _log_masses(self, outcomes: list[Array]) -> Iterator[Array]:
         """The log density at each block of `combinations(outcomes)`."""
@@ -134,9 +139,9 @@ def comparable_log_densities(distributions: Sequence[Distribution], x: Array) ->
     if np.isfinite(logs).all():
         return logs
     logs = np.fmax(logs, -np.inf)  # far out, SciPy may give NaN for 0
-    low, high = np.array([d._support for d in distributions]).T[:, :, None]
-    underflowed = (np.isneginf(logs) & (low < x[:, 0]) & (x[:, 0] < high)).any(axis=0)
-    unsure = underflowed & (logs.max(axis=0) < UNDERFLOW)
+    unsure = logs.max(axis=0) < UNDERFLOW
+    if unsure.any():
+        unsure[unsure] = np.any([d._underflows(x[unsure]) for d in distributions], axis=0)
     return np.where(unsure | ~np.isfinite(x).all(axis=1), np.nan, logs)
 
 

@@ -10,7 +10,8 @@ from .roots import global_minimum
 def signed_distances(x: Array, weights: Array, bias: float) -> Array:
     """x @ weights + bias. It is 0 where it is only rounding error, and NaN if x is not finite."""
     h, size = x @ weights + bias, np.abs(x) @ np.abs(weights) + abs(bias)
-    h[np.abs(h) < (len(weights) + 2) * EPS * size] = 0
+    # Far from the origin, rounding may be as large as a class, and must not count as a tie.
+    h[np.abs(h) < np.minimum((len(weights) + 2) * EPS * size, 1e-9)] = 0
     return np.where(np.isfinite(x).all(axis=1), h, np.nan)
 
 

@@ -3,7 +3,7 @@
 Each returns one row if it is exact, and otherwise a row for each replicate of a sample.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import prod
 
 import numpy as np
@@ -43,12 +43,14 @@ def along_line(distribution: Distribution, intervals: Intervals, partition: Part
 def along_integers(
     statistic: Function,
     distribution: Univariate,
+    others: Sequence[Distribution],
     otherwise: Callable[[Partition], Array],
     partition: Partition,
 ) -> Array:
     """One discrete variable with too many outcomes to list is treated as a line with steps."""
     centre, reach = distribution._median, np.geomspace(1, 1e15, 4000).round()
-    points = centre + np.append(-reach, reach)
+    listed = [values for other in others for values in other._outcomes(1e-18) or []]
+    points = np.concatenate([centre - reach, [centre], centre + reach, *listed])
     line = Line(lambda x: statistic(centre + np.round(x - centre)[:, None]), points, np.empty(0))
     edges, cells = line.intervals(partition)
     if (np.abs(edges - centre) > MOST_OUTCOMES).any():  # SciPy might sum all the way there

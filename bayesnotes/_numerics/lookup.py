@@ -6,7 +6,7 @@ from .arrays import Array
 
 
 class Lookup:
-    """The same as SciPy's logpmf and ppf, and several times as fast for a few outcomes."""
+    """The same as SciPy's logpmf and ppf, and several times as fast."""
 
     @np.errstate(divide="ignore")
     def __init__(self, values: Array, probabilities: Array) -> None:
@@ -14,7 +14,6 @@ class Lookup:
         self.ascending, self.logs = values[order], np.log(probabilities[order])
 
     def log_mass(self, x: Array) -> Array:
-        x = x.copy()  # a column of a wide table is slow to read twice
         index = self.ascending[:-1].searchsorted(x)
         return np.where(self.ascending.take(index) == x, self.logs.take(index), -np.inf)
 

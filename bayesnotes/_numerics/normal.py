@@ -41,3 +41,9 @@ class Normal:
             return np.dot(np.square(centred, out=centred), self.sd**-2)
         z = self.whiten(x)
         return np.einsum("dn,dn->n", z, z)
+
+
+def lengths(z: Array) -> Array:
+    """The length of each column. Its largest value is taken out, so that no square overflows."""
+    size = np.abs(z).max(axis=0).clip(1e-300, 1e300)
+    return size * np.linalg.norm(z / size, axis=0)

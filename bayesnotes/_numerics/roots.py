@@ -10,12 +10,12 @@ import scipy
 
 from .arrays import Array
 
-# From a threshold, and the share of a tie that counts as above it, to two sides of an equation.
+# From a threshold, and the probability that a tie counts as above it, to two sides of an equation.
 Sides = Callable[[float, float], tuple[float, float]]
 
 
 def solve(sides: Sides, start: float, step: float, jumps: Array, precision: float) -> float:
-    """The threshold at which the sides are equal for some share of a tie, or else are closest.
+    """The threshold at which the sides are equal for some split of a tie, or else are closest.
 
     Raising the threshold must never lower the left side or raise the right side. `jumps` holds the
     ascending thresholds at which a tie is known to have probability. The search begins with one
@@ -24,8 +24,8 @@ def solve(sides: Sides, start: float, step: float, jumps: Array, precision: floa
 
     @cache
     def gap(threshold: float) -> float:
-        """Positive where the left side is greater for every share, and 0 at a solution."""
-        least, most = (log_ratio(*sides(threshold, share)) for share in (1, 0))
+        """Positive where the left side is greater for every split, and 0 at a solution."""
+        least, most = (relative_difference(*sides(threshold, above)) for above in (1, 0))
         return least if least > 0 else min(most, 0)
 
     if gap(start) == 0:
@@ -44,7 +44,7 @@ def solve(sides: Sides, start: float, step: float, jumps: Array, precision: floa
     return scipy.optimize.brentq(gap, near, far, xtol=precision, maxiter=3000)
 
 
-def log_ratio(left: float, right: float) -> float:
+def relative_difference(left: float, right: float) -> float:
     """The size of a difference, for sides as small as 1e-300. It is 0 within rounding."""
     # asinh limits the huge value from a side that is 0, which would mislead the root finder.
     difference = asinh(log(left + ulp(0)) - log(right + ulp(0)))
@@ -53,7 +53,7 @@ def log_ratio(left: float, right: float) -> float:
 
 def excess(left: float, right: float) -> float:
     """How much `left` exceeds `right`, or 0 if it does so only by rounding or not at all."""
-    return left - right if log_ratio(left, right) > 0 else 0.0
+    return left - right if relative_difference(left, right) > 0 else 0.0
 
 
 def part_of_jump(start: float, jump: float, target: float) -> float:
@@ -62,7 +62,10 @@ def part_of_jump(start: float, jump: float, target: float) -> float:
 
 
 def equalising_mixture(one: tuple[float, float], other: tuple[float, float]) -> tuple[float, float]:
-    """The weights that make a mixture of two pairs level. `one` rises, and `other` falls."""
+    """The weights of two pairs of risks that make their mixture's two risks equal.
+
+    The second risk is the larger in `one`, and the smaller in `other`.
+    """
     rise, fall = excess(one[1], one[0]), excess(other[0], other[1])
     return (fall / (rise + fall), rise / (rise + fall)) if rise and one != other else (1.0, 0.0)
 

@@ -23,6 +23,7 @@ class Univariate(Distribution):
         self._given, self._family, self._support = given, getattr(given, "dist", given), (low, high)
         bases = {base.__name__ for base in type(self._family).__mro__}
         self._discrete = (bool(bases & {"rv_discrete", "DiscreteDistribution"}),)
+        self._is_short = high - low <= 8
         self._breaks = np.array([end for end in (low, high) if np.isfinite(end)])
         if "rv_histogram" in bases:
             bins = self._family._hbins  # SciPy has no public name for them
@@ -35,13 +36,14 @@ class Univariate(Distribution):
     def _log_density(self, x: Array) -> Array:
         if isinstance(self._family, type(scipy.stats.laplace)):  # its logpdf underflows
             return _log_laplace(x[:, 0], *self._given.args, **self._given.kwds)
-        if self._support[1] - self._support[0] <= 8 and self._table:
+        if self._is_short and self._table:
             return self._table.log_mass(x[:, 0])
         return self._call("logpmf" if self._discrete[0] else "logpdf", x[:, 0])
 
     def _from_uniform(self, u: Array, rng: Generator) -> Array:
         try:
-            return self._table.quantiles(u) if self._table else self._call("ppf", u)
+            table = (self._is_short or len(u) > 4000) and self._table  # a long one is slow to make
+            return table.quantiles(u) if table else self._call("ppf", u)
         except RuntimeError:
             raise ValueError(f"problem: the tail of {self} is too heavy to sample") from None
 
@@ -74,10 +76,11 @@ class Univariate(Distribution):
 
     @cached_property
     def _table(self) -> Lookup | None:
-        (values,) = self._outcomes(1e-300) or [np.empty(0)]
-        if not len(values) or hasattr(self._family, "xk"):
+        low, high = self._support
+        if not self._discrete[0] or hasattr(self._family, "xk"):
             return None
-        return Lookup(values, self._call("pmf", values))
+        listed = [np.arange(low, high + 1.0)] if self._is_short else self._outcomes(1e-18)
+        return Lookup(listed[0], self._call("pmf", listed[0])) if listed else None
 
     @cached_property
     def _median(self) -> float:

@@ -63,8 +63,8 @@ def from_best(scores: Array) -> Array:
         return scores - top
     scores = np.where(scores == top, 0.0, scores - top)
     # Two scores cannot be compared if both are infinite, or if rounding hides their difference.
-    rivals = (scores >= np.where(np.isinf(top), 0, top / _COARSE)).sum(axis=0)
-    return np.where((np.isinf(top) | (top < -_COARSE)) & (rivals > 1), np.nan, scores)
+    near_best = (scores >= np.where(np.isinf(top), 0, top / _COARSE)).sum(axis=0)
+    return np.where((np.isinf(top) | (top < -_COARSE)) & (near_best > 1), np.nan, scores)
 
 
 def log_normalised(scores: Array) -> Array:
@@ -78,7 +78,7 @@ def log_normalised(scores: Array) -> Array:
 def log_product(weights: Array, logs: Array) -> Array:
     """ln(weights @ exp(logs)), for weights that are not negative."""
     result = np.log(weights @ np.exp(logs))
-    tiny = (result < UNDERFLOW).sum(axis=0) > 1
+    tiny = (result < UNDERFLOW).any(axis=0)
     if tiny.any():
         terms = np.log(weights)[:, :, None] + logs[:, tiny]
         result[:, tiny] = scipy.special.logsumexp(terms, axis=1)

@@ -1,6 +1,7 @@
 """Choose a threshold for any model's scores, by counting errors on labelled cases."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Hashable, Mapping
 
 import numpy as np
@@ -74,9 +75,12 @@ def choose_threshold(
             f"truth must hold two classes, not {len(classes)}. For one class against the rest, "
             f"pass np.asarray(truth) == {positive!r} and positive=True"
         )
+
+    # 1. Count both kinds of error at every threshold.
     thresholds, hits, false_alarms = counts_at_thresholds(positives, negatives)
     misses = len(positives) - hits
 
+    # 2. Add up their costs. With no limit, choose the least.
     cost = (misses + false_alarms).astype(float)
     if loss is not None:
         miss_cost, false_alarm_cost = _error_costs(loss, classes, positive)
@@ -87,6 +91,7 @@ def choose_threshold(
             raise ValueError(f"confidence needs a limit, such as limit={{{positive!r}: 0.05}}")
         return float(thresholds[cost.argmin()])
 
+    # 3. Keep the thresholds whose errors in the limited class are within the limit.
     index, epsilon_0 = checks.as_limit(limit, classes)
     name = classes[index]
     limited, other = (misses, false_alarms) if name == positive else (false_alarms, misses)
@@ -98,6 +103,8 @@ def choose_threshold(
     candidates = np.flatnonzero(within & np.isfinite(cost))
     if not candidates.size:
         raise ValueError(f"no threshold meets the limit: too many {name!r} cases score inf")
+
+    # 4. Of those, choose the least loss, or else the fewest errors in the other class.
     if loss is not None:
         return float(thresholds[candidates[cost[candidates].argmin()]])
     best = candidates[other[candidates] == other[candidates].min()]
@@ -112,9 +119,7 @@ def _allowed_errors(name: Hashable, n: int, epsilon_0: float, confidence: float)
     delta = 1 - checks.as_number("confidence", confidence, 0, 1)
     if delta in (0, 1) or epsilon_0 in (0, 1):
         raise ValueError("confidence and its limit must be above 0 and below 1")
-    k = int(scipy.stats.binom.ppf(delta, n, epsilon_0))
-    if scipy.stats.binom.cdf(k, n, epsilon_0) > delta:
-        k -= 1
+    k = bisect_right(range(n), delta, key=lambda k: scipy.stats.binom.cdf(k, n, epsilon_0)) - 1
     if k < 0:
         needed = max(n + 1, math.ceil(math.log(delta) / math.log1p(-epsilon_0)))
         raise ValueError(

@@ -145,14 +145,15 @@ def evaluate(
 
     # 3. An action that names another class is an error. One that names no class is a rejection.
     names_a_class = np.array([action in classes for action in actions])
-    mistakes = names_a_class * np.array([[a != name for a in actions] for name in classes], float)
+    wrong = names_a_class * np.array([[a != name for a in actions] for name in classes], float)
     rejected = float(priors @ confusion @ ~names_a_class)
 
     # 4. The differences between sampled tables give the standard errors.
     risk_se = standard_error(tables, losses, priors, samples)
-    error_se = standard_error(tables, mistakes, priors, samples) if mistakes.any() else risk_se
-    results = confusion, class_risks, risk, rejected, error_se, risk_se
-    return Evaluation(classes, actions, priors, *results, mistakes)
+    error_se = standard_error(tables, wrong, priors, samples) if wrong.any() else risk_se
+    return Evaluation(
+        classes, actions, priors, confusion, class_risks, risk, rejected, error_se, risk_se, wrong
+    )
 
 
 def bayes_error(problem: Problem) -> float:

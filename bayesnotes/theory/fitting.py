@@ -70,18 +70,22 @@ def fit_gaussians(
     classes, codes, counts = training.as_classes(y, X if hasattr(X, "iloc") else rows)
     training.require_rows(classes, counts, rows.shape[1], covariance, ddof, shrinkage)
 
+    # 1. Find each class's mean m_j and scatter S_j.
     means, scatters = means_and_scatters(rows, codes, counts, diagonal=covariance == "diagonal")
-    if not np.abs(scatters).max() < 1e300:
+    if not np.abs(scatters).max() / counts.min() < 1e300:
         raise training.bad_cell(X, "X has values too large to square; rescale them to below 1e150")
+
+    # 2. Divide the scatters to get a covariance for each class, or one for all the classes.
     pooled = scatters.sum(axis=0) / (len(rows) - len(classes) * ddof)
-    if covariance == "pooled":
-        covs = pooled[None]
-    else:
-        covs = scatters / np.maximum(counts - ddof, 1)[:, None, None]
+    own = scatters / np.maximum(counts - ddof, 1)[:, None, None]
+    covs = np.array([pooled]) if covariance == "pooled" else own
+
+    # 3. Shrink them towards the diagonal of the pooled covariance.
     if shrinkage:
         covs = (1 - shrinkage) * covs + np.diag(shrinkage * pooled.diagonal())
     training.require_regular(covs, pooled, means, rows.dtype, classes, features)
 
+    # 4. The priors are the class frequencies. `cycle` gives a pooled covariance to every class.
     gaussians = [fitted_gaussian(mean, cov, features) for mean, cov in zip(means, cycle(covs))]
     priors = counts / len(rows) if priors is None else priors
     return Problem(dict(zip(classes, gaussians)), priors)

@@ -73,7 +73,8 @@ def cell_probabilities(
         points = cache(partial(list, points())) if reused else points
         over_points = partial(integrals.over_points, distribution, points, bool(outcomes))
         if not outcomes and isinstance(distribution, Univariate):
-            return Integral(partial(integrals.along_integers, statistic, distribution, over_points))
+            given = statistic, distribution, statistic.problem.distributions, over_points
+            return Integral(partial(integrals.along_integers, *given))
         return Integral(over_points, lambda: np.hstack([values[0] for values, _ in points()]))
 
     return [integral(index, distribution) for index, distribution in enumerate(classes)]

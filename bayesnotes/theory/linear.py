@@ -125,7 +125,8 @@ def best_linear(problem: Problem, loss: Loss | None = None) -> LinearRule:
         z1, z2 = cut, (mean - cut) / np.sqrt(variance)
         return cut, np.logaddexp(log_c[0] + log_Phi(-z1), log_c[1] + log_Phi(-z2))
 
-    # 3. The best direction is v = inv(s cov1 + (1 - s) cov2) (mean2 - mean1) for some s.
+    # 3. The best direction is inv(s cov1 + (1 - s) cov2) (mean2 - mean1) for some s, which in
+    #    these coordinates is v = m / (s + (1 - s) d).
     #    Try the whole sweep, because the risk can have several local minima.
     v = best_direction(pair.mean, pair.variances, lambda v: cut_and_log_risk(v)[1])
     cut, log_risk = cut_and_log_risk(v)

@@ -69,9 +69,9 @@ def minimax(problem: Problem, loss: Loss | None = None) -> MinimaxRule:
     losses = loss.table - (search.actions @ loss.table).min()  # a constant changes no decision
 
     # 1. Write the two class risks as functions of the threshold theta.
-    #    Where the likelihood ratio equals theta, it counts as above theta with probability gamma.
-    def class_risks(log_theta: float, gamma: float) -> tuple[float, float]:
-        at_tie = gamma, 1 - gamma
+    #    Where the likelihood ratio equals theta, count it as above with probability `above`.
+    def class_risks(log_theta: float, above: float) -> tuple[float, float]:
+        at_tie = above, 1 - above
         R1 = search.action_probabilities(FIRST, log_theta, at_tie) @ losses[:, FIRST]
         R2 = search.action_probabilities(SECOND, log_theta, at_tie) @ losses[:, SECOND]
         return float(R1), float(R2)
@@ -82,6 +82,6 @@ def minimax(problem: Problem, loss: Loss | None = None) -> MinimaxRule:
     priors = scipy.special.expit([log_odds, -log_odds])
 
     # 3. Randomise at a tie. If R1 - R2 jumps past 0 here, mix the rules on the two sides.
-    at_tie = equalising_mixture(class_risks(log_theta, gamma=1), class_risks(log_theta, gamma=0))
+    at_tie = equalising_mixture(class_risks(log_theta, above=1), class_risks(log_theta, above=0))
     rule = search.rule("Minimax", log_theta, at_tie)
     return MinimaxRule(**vars(rule), least_favourable_priors=priors)

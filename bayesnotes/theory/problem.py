@@ -105,10 +105,7 @@ class Problem(Shown):
             raise ValueError("classes must be a dict of at least two names and their distributions")
         names = checks.as_names("classes", classes, len(classes))
         distributions, features = as_distributions("classes", "class", classes, features)
-        priors = np.full(len(names), 1 / len(names)) if priors is None else priors
-        priors = checks.as_probabilities("priors", checks.in_order("priors", priors, names))
-        if len(priors) != len(names):
-            raise ValueError(f"priors has {len(priors)} values, but there are {len(names)} classes")
+        priors = checks.as_weighting("priors", priors, names, "classes")
         set_fields(self, classes=names, distributions=distributions, priors=priors)
         set_fields(self, features=features, dimension=distributions[0].dimension)
 
@@ -180,8 +177,10 @@ class Problem(Shown):
         """
 
         def bayes_rule(block: Array) -> Array:
+            # P(class) p(x | class), scaled at each x so that it cannot underflow in every class.
             joint = self._defined(self._scorer.joint(block), block)
-            joint /= joint.sum(axis=0)
+            evidence = joint.sum(axis=0)
+            joint /= evidence
             return joint.T
 
         return self._reader.apply(bayes_rule, x)

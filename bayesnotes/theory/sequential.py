@@ -68,6 +68,7 @@ def sequential_test(
     B = a1 / (1 - a2)
 
     # 3. The logarithm of the product is a random walk. It stops when it leaves (ln B, ln A).
+    #    log1p(-a) is ln(1 - a), and keeps its digits when a is very small.
     log_B, log_A = log(a1) - log1p(-a2), log1p(-a1) - log(a2)
     step = LogRatio(problem)
     return SequentialTest(problem, classes, aims, max_length, (B, A), (log_B, log_A), step)
@@ -200,9 +201,9 @@ class SequentialTest(Shown):
         lengths, ends = map(np.array, zip(*walks))
         errors = np.mean([ends[0] < -_REACHED, ends[1] >= -_REACHED], axis=1)
         # Runs that show no error do not prove that there is none.
-        error_scatter = np.sqrt(errors * (1 - errors) / runs).clip(1 / runs)
-        length_scatter = lengths.std(axis=1, ddof=1) / np.sqrt(runs)
-        return Simulation(self, lengths, errors, lengths.mean(1), error_scatter, length_scatter)
+        error_se = np.sqrt(errors * (1 - errors) / runs).clip(1 / runs)
+        length_se = lengths.std(axis=1, ddof=1) / np.sqrt(runs)
+        return Simulation(self, lengths, errors, lengths.mean(1), error_se, length_se)
 
     def _stops(self, walk: Any) -> Any:
         return (walk <= self._interval[0] + _REACHED) | (walk >= self._interval[1] - _REACHED)

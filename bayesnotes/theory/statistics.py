@@ -128,4 +128,5 @@ class Projection(Statistic):
 
     def form(self, normal: Normal) -> QuadraticForm:
         sd = np.linalg.norm([self.weights @ normal.root], axis=1)
-        return QuadraticForm(np.zeros(1), sd, self(normal.mean[None])[0], np.zeros(1))
+        mean = normal.mean[None] @ self.weights + self.bias
+        return QuadraticForm(np.zeros(1), sd, mean, np.zeros(1))

@@ -211,7 +211,7 @@ BAD_INPUT = {
     r"x has shape \(2, 1\)": lambda: pair(*[two_peaks([0, 0], [1, 1])] * 2).posterior(
         pd.DataFrame([1, 2])
     ),
-    "weights has 1 values for 2": lambda: bn.Mixture([stats.norm()] * 2, [1]),
+    "weights has 1 values, but there are 2": lambda: bn.Mixture([stats.norm()] * 2, [1]),
     "Mixture needs a list": lambda: bn.Mixture(stats.norm()),
     "components: 1 has 2 features": lambda: two_peaks(0, [0, 0]),
     "components: a feature is discrete": lambda: bn.Mixture([stats.norm(), stats.poisson(1)]),
@@ -265,3 +265,18 @@ def test_sampled_counts_agree_with_their_sum():
     expected = stats.poisson([[18], [24]]).pmf(np.arange(100)).min(axis=0).sum() / 2
     assert 0 < result.standard_error < 1e-3
     assert result.error == approx(expected, abs=4 * result.standard_error)
+
+
+@pytest.mark.parametrize(
+    ("heavy", "other"),
+    [
+        (stats.zipf(3), stats.poisson(4)),
+        (stats.zipf(3, loc=1), stats.poisson(3)),
+        (stats.yulesimon(2), stats.binom(10, 0.5)),
+        (stats.zipf(1.5), bn.Categorical({1: 0.5, 5001: 0.5})),
+    ],
+)
+def test_a_class_with_too_many_outcomes_to_list(heavy, other):
+    problem = pair(heavy, other)
+    expected = problem.density(np.arange(6000)).min(axis=1).sum() / 2
+    assert bn.bayes_error(problem) == approx(expected, rel=1e-9)

@@ -152,3 +152,18 @@ def test_equal_outcomes_are_one_outcome_whatever_their_type():
     plain = bn.Categorical({("H", 1): 0.5, ("H", 2): 0.5})
     from_numpy = bn.Categorical({(np.str_("H"), k): 0.5 for k in np.arange(1, 3)})
     assert bn.bayes_error(bn.Problem({"a": plain, "b": from_numpy})) == 0.5
+
+
+def test_a_numbered_covariance_follows_the_mean():
+    gaussian = bn.Gaussian(pd.Series([1, 2], index=[1, 0]), cov=pd.DataFrame([[4, 1], [1, 9]]))
+    assert gaussian.cov.tolist() == [[9, 1], [1, 4]]
+
+
+def test_a_numbered_loss_is_matched_with_counted_classes():
+    assert bn.confusion_table([0, 1], [1, 1]).risk(bn.Loss(NUMBERED, rows="action")) == 10 / 2
+
+
+def test_a_row_from_itertuples_may_have_a_renamed_column():
+    problem = bn.Problem(CLASSES, features=["my x", "y"])
+    (row,) = pd.DataFrame({"my x": [0], "y": [12]}).itertuples(index=False)
+    np.testing.assert_allclose(problem.posterior(row), AT_B)

@@ -209,3 +209,28 @@ def test_angles_are_decided_in_every_period_but_have_no_regions():
     assert rule.decide([0.2, 0.5, 0.8, 0.8 + 2 * np.pi]).tolist() == [0, 0, 1, 1]
     with pytest.raises(ValueError, match="repeats itself"):
         rule.regions()
+
+
+def test_a_true_zero_in_a_mixture_is_not_taken_for_underflow():
+    square, bell = bn.Independent([stats.uniform()] * 2), bn.Gaussian([0, 0], sd=1)
+    problem = bn.Problem({1: bn.Mixture([square, bell]), 2: bn.Gaussian([0, 0], sd=3)})
+    expected = np.log(0.5) + np.log(9) - 40**2 / 2 + 40**2 / 18
+    assert bn.log_likelihood_ratio(problem, [40, 0]) == approx(expected)
+    unused = bn.Mixture([stats.rice(3), stats.rayleigh()], weights=[0, 1])
+    assert bn.Problem({1: unused, 2: stats.rayleigh()}).posterior(45) == approx([0.5, 0.5])
+
+
+def test_a_large_offset_is_not_taken_for_a_tie():
+    far = bn.Problem({k: bn.Gaussian(1.7e15 + 2 * k, sd=1) for k in (0, 1)})
+    assert bn.evaluate(bn.best_linear(far), far).error == approx(stats.norm.cdf(-1))
+    flat = bn.Problem({k: stats.uniform(1e9 + k / 2, 1) for k in (0, 1)})
+    rule = bn.linear_rule(flat, 1, -1e9 - 0.75)
+    assert bn.evaluate(rule, flat).class_errors == approx([0.25, 0.25], abs=2e-7)
+
+
+def test_a_thin_reject_region_between_distant_classes_is_found():
+    problem = bn.Problem({name: bn.Gaussian(100 * k, sd=1) for k, name in enumerate("abc")})
+    table = np.vstack([1 - np.eye(3), [0.2] * 3])
+    regions = bn.minimum_risk(problem, bn.Loss(table, rows="action", actions=[*"abcr"])).regions()
+    assert "".join(region.action for region in regions) == "arbrc"
+    assert regions[1][:2] == approx(50 + np.log([1 / 4, 4]) / 100, rel=1e-12)

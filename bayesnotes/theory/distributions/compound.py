@@ -15,8 +15,8 @@ from bayesnotes._inputs.checks import Array, Names
 from bayesnotes._inputs.classes import with_same_features
 from bayesnotes._numerics.distribution import (
     Distribution,
-    comparable_log_densities,
     landmarks,
+    log_densities,
     normals,
     shared_codes,
 )
@@ -92,6 +92,9 @@ class Independent(Distribution):
     def _log_density(self, x: Array) -> Array:
         return reduce(np.add, (f._log_density(x[:, [i]]) for i, f in enumerate(self.features)))
 
+    def _underflows(self, x: Array) -> np.ndarray:
+        return np.any([f._underflows(x[:, [i]]) for i, f in enumerate(self.features)], axis=0)
+
     def _log_masses(self, outcomes: list[Array]) -> Iterator[Array]:
         logs = [f._log_density(values[:, None])[None] for f, values in zip(self.features, outcomes)]
         return (block[0] for block in outer_sums(logs))
@@ -146,12 +149,7 @@ class Mixture(Distribution):
         if not isinstance(components, Sequence) or not components:
             raise ValueError("Mixture needs a list of distributions, one for each component")
         parts, labels = as_distributions("components", "component", dict(enumerate(components)))
-        weights = np.full(len(parts), 1 / len(parts)) if weights is None else weights
-        weights = checks.as_probabilities(
-            "weights", checks.in_order("weights", weights, range(len(parts)))
-        )
-        if len(weights) != len(parts):
-            raise ValueError(f"weights has {len(weights)} values for {len(parts)} components")
+        weights = checks.as_weighting("weights", weights, range(len(parts)), "components")
         ends, breaks = np.array([p._support for p in parts]), [p._breaks for p in parts]
         set_fields(self, components=parts, weights=weights, _discrete=parts[0]._discrete)
         set_fields(self, _labels=labels, _codes=shared_codes(parts), _surface=parts[0]._surface)
@@ -163,8 +161,14 @@ class Mixture(Distribution):
         return named
 
     def _log_density(self, x: Array) -> Array:
-        # Where a component underflows, so does the mixture, unless another one is much larger.
-        return np.fmax(self._mixed(comparable_log_densities(self.components, x)), -np.inf)
+        logs = self._mixed(np.fmax(log_densities(self.components, x), -np.inf))
+        # A component that underflows may be as large as exp(-745), so a smaller sum is unknown.
+        if len(far := np.flatnonzero(logs < -735)):
+            logs[far[self._underflows(x[far])]] = -np.inf
+        return logs
+
+    def _underflows(self, x: Array) -> np.ndarray:
+        return np.any([c._underflows(x) for w, c in zip(self.weights, self.components) if w], 0)
 
     def _log_masses(self, outcomes: list[Array]) -> Iterator[Array]:
         return map(self._mixed, zip(*(c._log_masses(outcomes) for c in self.components)))

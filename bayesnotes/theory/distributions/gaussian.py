@@ -13,7 +13,7 @@ from bayesnotes._inputs.checks import Array, Names, Values
 from bayesnotes._inputs.covariance import as_normal
 from bayesnotes._inputs.observations import Reader
 from bayesnotes._numerics.distribution import Distribution
-from bayesnotes._numerics.normal import Normal
+from bayesnotes._numerics.normal import Normal, lengths
 from bayesnotes.theory.table import rounded
 from bayesnotes.theory.value import set_fields
 
@@ -79,9 +79,9 @@ class Gaussian(Distribution):
 
         def distance(block: Array) -> Array:
             checks.require_finite("x", block)
-            z = self._normal.whiten(block)
-            size = np.abs(z).max(axis=0, initial=1e-300)  # taken out, so that z^2 cannot overflow
-            return size * np.linalg.norm(z / size, axis=0)
+            # With cov = L L', the vector z = inv(L) (x - mean) is N(0, I), and r is its length.
+            with np.errstate(over="ignore"):
+                return lengths(self._normal.whiten(block))
 
         return Reader(self.dimension, self._labels).apply(distance, x)
 
