@@ -97,8 +97,8 @@ CASES = [
     ),
     (
         "One feature needs no matrix product",
-        "`decide`, 100,000 x 1, pooled",
-        classify(100_000, 1, 2),
+        "`decide`, 100,000 x 1, three classes",
+        classify(100_000, 1, 3),
         (GaussianScorer, "_linear", lambda s, w, b, x: np.add(z := w @ x.T, b[:, None], out=z)),
     ),
     (

@@ -15,7 +15,7 @@ _SURE = 20
 # chardet favours it for short words and for capitals.
 _RIVALS = {
     **dict.fromkeys(["mac-cyrillic", "mac-roman", "cp1250", "cp1253", "cp1254", "cp1257"], 1),
-    **dict.fromkeys(["cp932", "cp949", "big5hkscs"], 1),
+    **dict.fromkeys(["cp932", "cp949", "big5hkscs"], 2),
     **dict.fromkeys(["koi8-r", "koi8-u", "cp850", "cp866", "cp874", "cp1255", "cp1256"], 12),
 }
 _ADVICE = 'pass the right encoding=, such as "cp1251" or "gbk", or save it as CSV UTF-8 or xlsx'

@@ -252,6 +252,7 @@ def test_another_encoding_is_not_taken_for_excels(read, words, encoding):
         ("РОСТ КЛАСС ЯБЛОКО ГРУША", "cp1251"),
         ("Зріст Місто високий низький", "cp1251"),
         ("x class 男 女", "gbk"),
+        ("x class 健康 患病", "gbk"),
         ("Âge Espèce échoué réussi", "cp1252"),
         ("Höhe Qualität groß männlich", "cp1252"),
     ],
