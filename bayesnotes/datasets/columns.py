@@ -53,10 +53,12 @@ class Column:
             return []
         return [text for text in found if grouping in text]
 
-    def twins(self, mark: str) -> list[str]:
-        """Fractions such as 1.1 that are also here with another zero, as 1.10."""
-        fractions = set(self.texts[self.numbers[mark] % 1 > 0])
-        return sorted(t for t in fractions if t + "0" in fractions and "e" not in t.lower())
+    def twins(self, mark: str) -> list[tuple[str, str]]:
+        """Numbers that are also here with another zero, such as 1.1 as 1.10, or 1 as 01."""
+        texts = {text for text in self.texts[self.valid[mark]] if "e" not in text.lower()}
+        fractions = texts & set(self.texts[self.numbers[mark] % 1 > 0])
+        pairs = [(t, t + "0") for t in fractions] + [(t, "0" + t) for t in texts]
+        return sorted(pair for pair in pairs if pair[1] in texts)
 
     def as_text(self) -> np.ndarray:
         cells = np.where(self.texts == "", np.nan, self.texts)[self.codes]

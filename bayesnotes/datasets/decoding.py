@@ -2,22 +2,19 @@
 
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 import chardet
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 SPREADSHEET_ENCODINGS = (*_UNICODE, "cp1251", "gb18030", "cp1252")
-# On a few words, a wrong guess leads the right one by less than this factor.
-_SURE = 20
-# Other encodings, and how far ahead each must be to raise a doubt. The last group is rare, and
-# chardet favours it for short words and for capitals.
-_RIVALS = {
-    **dict.fromkeys(["mac-cyrillic", "mac-roman", "cp1250", "cp1253", "cp1254", "cp1257"], 1),
-    **dict.fromkeys(["cp932", "cp949", "big5hkscs"], 2),
-    **dict.fromkeys(["koi8-r", "koi8-u", "cp850", "cp866", "cp874", "cp1255", "cp1256"], 12),
-}
+# These are scored too, so that a file in one of them is refused.
+_OTHERS = (
+    *("koi8-r", "koi8-u", "cp866", "mac-cyrillic", "mac-roman", "cp850", "cp1250", "cp1253"),
+    *("cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp932", "cp949", "big5hkscs"),
+)
+_SURE = 10  # on a few words, a wrong candidate leads the right one by less than this factor
 _ADVICE = 'pass the right encoding=, such as "cp1251" or "gbk", or save it as CSV UTF-8 or xlsx'
 
 
@@ -25,10 +22,10 @@ def decode(
     data: bytes,
     encoding: str | None = None,
     candidates: Sequence[str] = SPREADSHEET_ENCODINGS,
-    rivals: Mapping[str, float] = _RIVALS,
+    others: Sequence[str] = _OTHERS,
 ) -> str:
     """The text, in the given encoding or in the candidate that is clearly the most likely."""
-    encoding = encoding or _likely_encoding(_sample(data), candidates, rivals)
+    encoding = encoding or _likely_encoding(_sample(data), candidates, others)
     try:
         text = data.decode(encoding).removeprefix("\ufeff")
     except LookupError:
@@ -40,10 +37,9 @@ def decode(
     return text
 
 
-def _likely_encoding(sample: bytes, candidates: Sequence[str], rivals: Mapping[str, float]) -> str:
-    leads = {**rivals, **dict.fromkeys(candidates, 1 / _SURE)}
+def _likely_encoding(sample: bytes, candidates: Sequence[str], others: Sequence[str]) -> str:
     guesses = chardet.detect_all(
-        sample, ignore_threshold=True, compat_names=False, include_encodings=leads
+        sample, ignore_threshold=True, compat_names=False, include_encodings={*candidates, *others}
     )
     scores = {guess["encoding"]: guess["confidence"] for guess in guesses if guess["encoding"]}
     if not scores:
@@ -52,7 +48,8 @@ def _likely_encoding(sample: bytes, candidates: Sequence[str], rivals: Mapping[s
     reading = sample.decode(best, "replace")
     for other, score in scores.items():
         other_reading = sample.decode(other, "replace")
-        if other_reading != reading and score >= leads.get(other, 1) * scores.get(best, 0):
+        lead = _SURE if other in candidates else 1
+        if other_reading != reading and scores.get(best, 0) <= lead * score:
             raise ValueError(
                 f'its encoding is not certain. With encoding="{best}" it holds {reading[:40]!r}. '
                 f'With encoding="{other}" it holds {other_reading[:40]!r}. Pass the right one, '
@@ -68,4 +65,7 @@ def _sample(data: bytes) -> bytes:
     lines = [] if data.isascii() else (line for line in io.BytesIO(data) if not line.isascii())
     cells = dict.fromkeys(re.split(rb"[,;\t\r\n]", b"".join(islice(lines, 2000))))
     # The last space matters: chardet forgives half a two-byte character at the very end.
-    return b"".join(cell + b" " for cell in cells if not cell.isascii())
+    sample = b"".join(cell + b" " for cell in cells if not cell.isascii())
+    # chardet has seen few Russian words in capitals, so it gets them in small letters too.
+    capitals = b"".join(re.findall(rb"(?<![^ ])[\xc0-\xdf]{3,} ", sample))
+    return sample + capitals.decode("cp1251").lower().encode("cp1251")

@@ -10,7 +10,7 @@ import pandas as pd
 from packaging.version import Version
 
 from .columns import Column
-from .header import Rows, header_row, quoted
+from .header import Rows, find_header, quoted
 from .limits import check_extent
 from .numerals import is_number, trim
 from .records import SPACES, records, row_widths, single_spaced, top_rows
@@ -32,8 +32,7 @@ def read_delimited(
     if named := _header_before_row_names(top, content, separator):
         top[named] = ["", *top[named]]
     # Programs that separate by spaces usually write no header.
-    start = header_row(top, header, optional=separator == SPACES)
-    names = top.get(start, [])
+    start, names = find_header(top, header, optional=separator == SPACES)
     width = int(widths[start:].max(initial=len(names)))
     check_extent(len(widths), width)
 

@@ -1,6 +1,7 @@
 """Which row names the columns. A row is passed over only if it is plainly a title."""
 
 import re
+from itertools import takewhile
 from typing import NoReturn
 
 import numpy as np
@@ -17,19 +18,29 @@ def quoted(row: list[str]) -> str:
     return repr(cells if len(cells) <= 60 else cells[:57] + "...")
 
 
-def header_row(top: Rows, header: int | None, optional: bool = False) -> int:
-    """The header's row number, or 0 if there is none. An `optional` header is often left out."""
+def find_header(top: Rows, header: int | None, optional: bool = False) -> tuple[int, list[str]]:
+    """The number of the last row above the data, and the names of the columns, if there are any.
+
+    An `optional` header is often left out.
+    """
     if not top:
         raise ValueError("there is no table in it: every cell is empty")
     if header is None:
-        return _Top(top).header(optional)
-    if header and header not in top:
+        header = _Top(top).header(optional)
+    if not header:
+        return _Top(top).last_title(), []
+    if header not in top:
         raise ValueError(f"header: row {header} is empty, or not among the first {TOP_ROWS}")
-    return int(header)
+    return int(header), top[header]
 
 
 def _mostly_numbers(cells: list[str]) -> bool:
     return 2 * sum(map(is_number, cells)) >= len(cells) > 0
+
+
+def _is_note(row: dict[int, str]) -> bool:
+    """Such as "Date: | 1 May"."""
+    return [cell[-1] in ":：" for cell in row.values()] == [True, False]
 
 
 class _Top:
@@ -75,13 +86,21 @@ class _Top:
                 self._refuse_to_choose(above, found)
         return found
 
+    def last_title(self) -> int:
+        """With no header, the titles are the notes and the rows of one text cell at the top."""
+
+        def is_title(number: int) -> bool:
+            row = self.rows[number]
+            alone = row.keys() == {0} and not is_number(row[0]) and len(self.usual) > 1
+            return alone or _is_note(row)
+
+        return max(takewhile(is_title, self.rows), default=0)
+
     def _spans(self, number: int, several: bool) -> bool:
         """Whether the row is filled across the table. pandas leaves its index unnamed."""
         row = self.rows[number]
-        if len(row) == 2 and [cell[-1] in ":：" for cell in row.values()] == [True, False]:
-            return False  # a note such as "Date: | 1 May"
         needed = self.usual - {0} if len(self.usual) > 2 else self.usual
-        return needed <= row.keys() and len(row) > several
+        return needed <= row.keys() and len(row) > several and not _is_note(row)
 
     def _recurring(self, number: int) -> int:
         """How many of the row's cells come again further down, as labels do and names do not."""
@@ -136,9 +155,7 @@ class _Top:
                 return not self._is_data(following)
             if not self.numeric and not self._is_data(following):
                 self._refuse_to_choose(number, following)
-        # Directly under a header, one word in a column of numbers is more likely to be a typo.
-        typo = len(self._over_numbers(following)) == 1 and number + 1 in self.rows
-        if names_follow and (not typo or any(map(is_number, row.values()))):
+        if names_follow:
             self._refuse_to_choose(number, following)
         return False
 

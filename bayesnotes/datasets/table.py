@@ -74,11 +74,12 @@ def _refuse_ambiguous(
         raise ValueError(f"{cell!r} in row {rows[row]}, column {name!r}, is ambiguous; {remedy}")
 
 
-def _refuse_merged_labels(twins: list[str], cells: np.ndarray, name: str) -> None:
+def _refuse_merged_labels(twins: list[tuple[str, str]], cells: np.ndarray, name: str) -> None:
     """Values that repeat may be labels, and then 1.1 and 1.10 are two of them."""
     if twins and 2 * len(pd.unique(cells)) <= len(cells) + 1:
+        short, long = twins[0]
         raise ValueError(
-            f"column {name!r} holds both {twins[0]!r} and {twins[0] + '0'!r}. If they are one "
-            f'number, pass decimal="{"," if "," in twins[0] else "."}". If they are two labels, '
-            "pass text=True, or put a letter before each label in the file"
+            f"column {name!r} holds both {short!r} and {long!r}. If they are one number, pass "
+            f'decimal="{"," if "," in short else "."}". If they are two labels, pass text=True, '
+            "or put a letter before each label in the file"
         )

@@ -14,7 +14,7 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from .columns import EXACT_INTEGERS, Column, as_text
-from .header import TOP_ROWS, header_row
+from .header import TOP_ROWS, find_header
 from .limits import MAX_CELLS, check_bytes, check_extent, refuse_extent
 from .numerals import trim
 from .table import Grid
@@ -34,8 +34,8 @@ def read_workbook(data: bytes, text: bool, header: int | None, sheet: str | None
             book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         rows = dict(_filled_rows(_choose(book.worksheets, sheet), text))
     top = {number: list(map(as_text, row)) for number, row in islice(rows.items(), TOP_ROWS)}
-    start = header_row(top, header)
-    names, below = top.get(start, []), [number for number in rows if number > start]
+    start, names = find_header(top, header)
+    below = [number for number in rows if number > start]
     columns = zip_longest(names, *(rows[number] for number in below), fillvalue="")
     return Grid(names, [_column(cells[1:]) for cells in columns], below, usual_mark=".")
 

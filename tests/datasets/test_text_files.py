@@ -98,6 +98,8 @@ def test_bundled_tables(read, name, separator, decimal, ending):
         ('x\n"1,200.5"\n3\n', {"x": [1200.5, 3]}),
         ("Title\n\nx\n1\n2\n", {"x": [1, 2]}),
         ("name\nAa\nBb, C\nDd\n", {"name": ["Aa", "Bb, C", "Dd"]}),
+        ('x y\nill "Aa B"\nwell "Cc D"\n', {"x": ["ill", "well"], "y": ["Aa B", "Cc D"]}),
+        ("Fish, May\nx|y\n1,5|a\n2,5|b\n3,5|b\n", {"x": [1.5, 2.5, 3.5], "y": ["a", "b", "b"]}),
         ("Title\nx,y\n1,a\n", {"x": [1], "y": ["a"]}),
         ("x,y\n1,5\n2,7\n", {"x": [1, 2], "y": [5, 7]}),
         ("x|by, y\n1|Aa, B\n2|Cc, D\n", {"x": [1, 2], "by, y": ["Aa, B", "Cc, D"]}),
@@ -126,6 +128,16 @@ def test_small_tables(read, content, columns):
          {"sky": ["sun", "rain"] * 4, "play": ["no", "yes"] * 4}),
         ("My fish\n\nx kind\n1.5 a\n2.5 b\n", "row 1 .* or row 3", {"header": 3},
          {"x": [1.5, 2.5], "kind": ["a", "b"]}),
+        ("Fish data\nx kind\n1.5 a\n2.5 b\n", "row 1 .* or row 2", {"header": 2},
+         {"x": [1.5, 2.5], "kind": ["a", "b"]}),
+        ("x,name\noops,Aa\n2,Bb\n3,Cc\n", "row 1 .* or row 2", {"header": 1},
+         {"x": ["oops", 2, 3], "name": ["Aa", "Bb", "Cc"]}),
+        ("Fish;\nGroup:;3\n\n1,5;a\n2,5;b\n3;b\n", "row 4 .* looks like data", {"header": False},
+         {"column A": [1.5, 2.5, 3], "column B": ["a", "b", "b"]}),
+        (",a\n1.5,b\n2.5,a\n", "row 2 .* looks like data", {"header": False},
+         {"column A": [float("nan"), 1.5, 2.5], "column B": ["a", "b", "a"]}),
+        ("x,y\n1,01\n2,1\n3,01\n4,1\n", "both '1' and '01'", {"text": True},
+         {"x": list("1234"), "y": ["01", "1"] * 2}),
         ("k,2019,2020\na,1,2\n", "looks like data", {"header": 1},
          {"k": ["a"], "2019": [1], "2020": [2]}),
         ("x,,z\n1,2,a\n", "row 2 .* looks like data", {"header": 1},
@@ -194,7 +206,7 @@ def test_a_header_among_english_labels(read, language, encoding):
     assert list(read(";".join(names) + "\n" + "1;2;healthy\n" * 100, encoding)) == names
 
 
-@pytest.mark.parametrize("labels", [["ДА", "НЕТ"], ["БРАК", "НОРМА"]])
+@pytest.mark.parametrize("labels", [["ДА", "НЕТ"], ["БРАК", "НОРМА"], ["ИСТИНА", "ЛОЖЬ"]])
 def test_capital_russian_labels_under_a_latin_header(read, labels):
     table = read("x;class\n" + "".join(f"1;{label}\n" for label in labels * 20), "cp1251")
     assert table["class"].tolist() == labels * 20
@@ -203,7 +215,8 @@ def test_capital_russian_labels_under_a_latin_header(read, labels):
 @pytest.mark.parametrize(
     ("labels", "encoding"),
     [
-        (["ИСТИНА", "ЛОЖЬ"], "cp1251"),
+        (["м", "ж"], "cp1251"),
+        (["健康", "患病"], "gbk"),
         (["ЛОЖЬ"], "cp1251"),
         (["мужской", "женский"], "cp866"),
         (["мужской", "женский"], "koi8-r"),
@@ -229,6 +242,11 @@ def small_table(words):
         ("рост класс груша яблоко", "mac-cyrillic"),
         ("Зріст Місто високий низький", "mac-cyrillic"),
         ("давление диагноз болен здоров", "koi8-r"),
+        ("Температура Диагноз Нет Да", "koi8-r"),
+        ("Возраст Город Груша Яблоко", "koi8-r"),
+        ("x class Так Ні", "koi8-u"),
+        ("גובה משקל חולה בריא", "cp1255"),
+        ("ขนาด กระดาษ ใหญ่ เล็ก", "cp874"),
         ("Höhe Qualität groß männlich", "mac-roman"),
         ("Długość Płeć mały duży", "cp1250"),
         ("Ağırlık Sınıf düşük yüksek", "cp1254"),
@@ -248,11 +266,10 @@ def test_another_encoding_is_not_taken_for_excels(read, words, encoding):
 @pytest.mark.parametrize(
     ("words", "encoding"),
     [
-        ("x class м ж", "cp1251"),
         ("РОСТ КЛАСС ЯБЛОКО ГРУША", "cp1251"),
         ("Зріст Місто високий низький", "cp1251"),
         ("x class 男 女", "gbk"),
-        ("x class 健康 患病", "gbk"),
+        ("身高 诊断 合格 不合格", "gbk"),
         ("Âge Espèce échoué réussi", "cp1252"),
         ("Höhe Qualität groß männlich", "cp1252"),
     ],

@@ -119,7 +119,7 @@ def _names(archive: zipfile.ZipFile) -> list[str]:
     unknown = [entry for entry in entries if names[entry] is None]
     raw = b"\n".join(each.orig_filename.encode("cp437").replace(b"\n", b"?") for each in unknown)
     try:
-        text = decode(raw, candidates=("utf-8", "cp866", "gb18030"), rivals={})
+        text = decode(raw, candidates=("utf-8", "cp866", "gb18030"), others=())
     except ValueError:
         text = raw.decode(errors="replace")  # the ids in the names can still be read
     names |= zip(unknown, text.split("\n"))
