@@ -23,6 +23,8 @@ def as_real(name: str, value: Any) -> np.ndarray:
     try:
         if np.ma.is_masked(value):
             raise ValueError("some values are masked")
+        if hasattr(type(value), "toarray"):
+            raise ValueError("it is a sparse matrix, so pass its .toarray()")
         array = np.asarray(value)
         if array.dtype.kind == "O":
             array = array.astype(float)
@@ -96,6 +98,7 @@ def as_count(name: str, value: Any, low: int = 0, high: float = np.inf) -> int:
 def as_probabilities(name: str, value: Any, *, rows: bool = False) -> Array:
     """Non-negative numbers that sum to 1: one list of them or, with `rows`, also a table."""
     array = as_finite(name, value)
+    array = array[:, 0] if array.shape[1:] == (1,) and not rows else array  # a column vector
     if array.ndim not in ((1, 2) if rows else (1,)):
         raise ValueError(f"{name} must be a list of probabilities, but has shape {array.shape}")
     if (array < 0).any():

@@ -56,7 +56,7 @@ def _read(table: "pd.DataFrame", name: Hashable) -> Column:
         outcomes = tuple(column.cat.categories.tolist())
     elif all(isinstance(value, bool) for value in seen):
         outcomes = (False, True)
-    elif all(isinstance(value, str) for value in seen) and not _looks_measured(seen):
+    elif all(isinstance(value, str) for value in seen) and not _looks_measured(seen, len(codes)):
         outcomes = seen
     else:
         # A mistyped number must not turn its whole column into categories.
@@ -69,11 +69,12 @@ def _read(table: "pd.DataFrame", name: Hashable) -> Column:
     return Column(name, outcomes, np.array([position[value] for value in seen])[codes])
 
 
-def _looks_measured(texts: Names) -> bool:
-    """Whether most of these different texts start with a number, and not just a few whole ones."""
-    numbers = [text for text in map(str, texts) if re.match(r"[-+−– ]*[.,]?\d", text)]
-    is_code = len(numbers) <= 10 and not any(re.search(r"^\D|[.,]\d|\d ?%", n) for n in numbers)
-    return 2 * len(numbers) > len(texts) and not is_code
+def _looks_measured(texts: Names, rows: int) -> bool:
+    """Whether most of these texts start with a number, and are not a few codes that repeat."""
+    numbers = [text for text in map(str, texts) if re.match(r"[-+−– $€£¥]*[.,]?\d", text)]
+    are_whole = not any(re.search(r"^\D|[.,]\d|\d ?%", text) for text in numbers)
+    are_codes = are_whole and len(numbers) <= min(10, rows / 2)
+    return 2 * len(numbers) > len(texts) and not are_codes
 
 
 def require_variance(name: Hashable, classes: Names, means: Array, variances: Array) -> None:

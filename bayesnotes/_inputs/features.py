@@ -33,7 +33,12 @@ def select_features(x: Any, features: Names | None, dimension: int, numeric: boo
     given = tuple(x.keys().tolist() if hasattr(x, "iloc") else x)
     if features is None and isinstance(x, Mapping):
         raise ValueError(f"x {_NO_NAMES}")
-    features = features or checks.as_positions(given) or given
+    if features is None and checks.as_positions(given) not in (None, given):
+        raise ValueError(
+            f"x has the labels {list(given)!r:.200}, which may be the positions of the features. "
+            "If they are, put them in order. If they are not, pass x.to_numpy()"
+        )
+    features = features or given
     if given == features and not isinstance(x, Mapping):
         return x
     if missing := [name for name in features if name not in given]:

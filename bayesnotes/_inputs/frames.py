@@ -33,7 +33,7 @@ def refuse_bad_value(name: str, table: Any, features: Names | None = None, width
         table = np.asarray(table, dtype=object)
     if table.shape == (width,) and width > 1:
         table = np.asarray(table)[None]
-    if table.ndim not in (1, 2):
+    if table.ndim not in (1, 2) or hasattr(type(table), "toarray"):
         return
     for start in range(0, len(table), 1024):
         block = slice_rows(table, slice(start, start + 1024))

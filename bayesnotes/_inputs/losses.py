@@ -1,6 +1,6 @@
 """A loss table, and which of its rows and columns belongs to each action and class."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,10 +29,13 @@ class LossTable(NamedTuple):
                 "check whether its rows are actions or classes"
             )
         decided = [action for action in self.actions or () if action in classes]
-        if self.classes is None and decided != sorted(decided, key=classes.index):
+        expected = sorted(decided, key=classes.index)
+        if self.actions and len(self.actions) == len(classes):  # each may stand for one class
+            expected = [name for name, action in zip(classes, self.actions) if action in classes]
+        if self.classes is None and decided != expected:
             raise ValueError(
-                f"loss lists the actions {decided}, but the classes are in the order "
-                f"{list(classes)}; say which order its table has with classes="
+                f"loss lists the actions {list(self.actions or ())}, but the classes are in the "
+                f"order {list(classes)}; say which order its table has with classes="
             )
         return order
 
@@ -72,7 +75,8 @@ class LossTable(NamedTuple):
 def as_loss_table(table: Any, rows: str, actions: Any, classes: Any) -> LossTable:
     if rows not in ("action", "class"):
         raise ValueError(f"rows must be 'action' or 'class', not {rows!r}")
-    table = checks.as_frame(table)
+    if isinstance(table := checks.as_frame(table), Mapping):
+        raise ValueError("the loss table is a dict; pandas.DataFrame(table).T gives each key a row")
     losses = checks.as_finite("the loss table", table)
     checks.as_number("each loss", np.abs(losses).max(initial=0), -1e300, 1e300)
     if losses.ndim != 2 or not losses.size:

@@ -101,7 +101,7 @@ class Reader:
             cause = "is impossible under every class, or too far out for SciPy"
         elif best == np.inf:
             cause = "has infinite densities"
-        raise ValueError(f"x = {self.decoded(row).tolist()[0]!r} {cause}")
+        raise ValueError(f"x = {self.decoded(row).tolist()[0]!r} {cause}; leave it out")
 
     def _shaped(self, array: Any) -> tuple[Any, bool]:
         d = self.dimension
@@ -148,5 +148,4 @@ def _length(table: Any) -> int:
     if isinstance(table, Mapping):
         lengths = {_length(column) for column in table.values()}
         return lengths.pop() if len(lengths) == 1 else 0
-    has_rows = isinstance(table, list | tuple) or getattr(table, "ndim", 0) > 0
-    return len(table) if has_rows else 0
+    return len(table) if isinstance(table, list | tuple) else [*getattr(table, "shape", ()), 0][0]

@@ -13,6 +13,7 @@ from .bayes import minimum_error
 from .integration import MOST_SAMPLES, SAMPLES, cell_probabilities, quick_bayes_error
 from .loss import Loss, named_loss, require_loss
 from .problem import Problem, require_problem
+from .results import Estimate
 from .rules import Rule
 from .table import Table
 from .value import Shown
@@ -35,8 +36,8 @@ class Evaluation(Shown):
     rejected : float
         The probability of an action that is not the name of a class.
     standard_error, risk_standard_error : float
-        Of `error` and of `risk`. They are 0.0 if the answer is exact. If no action is the name of
-        a class, both belong to the risk.
+        Of `error` and of `risk`. They are 0.0 if the answer is exact. If the actions' names give
+        no error rate, both belong to the risk.
 
     Examples
     --------
@@ -71,8 +72,8 @@ class Evaluation(Shown):
         """
         if not self._mistakes.any():
             raise ValueError(
-                f"none of the actions {list(self.actions)} names a class, so there is no error "
-                "rate; use risk or confusion"
+                f"not every one of the actions {list(self.actions)} names a class, so there is no "
+                f"error rate; use risk or confusion, or name the actions {list(self.classes)}"
             )
         return (self.confusion * self._mistakes).sum(axis=1)
 
@@ -147,6 +148,8 @@ def evaluate(
     names_a_class = np.array([action in classes for action in actions])
     wrong = names_a_class * np.array([[a != name for a in actions] for name in classes], float)
     rejected = float(priors @ confusion @ ~names_a_class)
+    if set(classes) - set(actions) and set(actions) - {*classes, "reject"}:
+        wrong *= 0  # no error rate: an action such as "treat" may stand for the class that has none
 
     # 4. The differences between sampled tables give the standard errors.
     risk_se = standard_error(tables, losses, priors, samples)
@@ -159,8 +162,8 @@ def evaluate(
 def bayes_error(problem: Problem) -> float:
     """The least error that any rule can have: 1 - the integral of max of P(class) p(x | class).
 
-    It is exact wherever `evaluate` is. A sampled answer is refused if its standard error is more
-    than 10% of it.
+    It is exact wherever `evaluate` is. A sampled answer has a `standard_error`, which a notebook
+    shows beside it. It is refused if that is more than 10% of it.
 
     Parameters
     ----------
@@ -175,7 +178,10 @@ def bayes_error(problem: Problem) -> float:
     if error := quick_bayes_error(require_problem(problem).distributions, problem.priors):
         return error
     result = evaluate(minimum_error(problem), problem)
-    error = result.error
+    if not result.standard_error:
+        return result.error
+    error = Estimate(result.error)
+    error.standard_error = result.standard_error
     if result.standard_error > 0.1 * error:
         raise ValueError(
             "problem: its Bayes error has no exact method and is too small to estimate by "

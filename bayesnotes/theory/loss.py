@@ -11,6 +11,7 @@ from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names, Values
 from bayesnotes._inputs.losses import LossTable, as_loss_table
 
+from .results import Posteriors
 from .table import Table
 from .value import Shown, set_fields
 
@@ -87,13 +88,15 @@ def conditional_risk(posterior: Values, loss: Loss) -> Array:
     Parameters
     ----------
     posterior : list, dict, Series or table
-        P(class | x) for each class, or a row of them for each observation.
+        P(class | x) for each class, or a row of them for each observation. Labels, and the
+        classes of a result of `posterior`, are matched with the loss's classes. A plain list
+        follows the order of the loss.
     loss : Loss
 
     Returns
     -------
     array
-        A risk for each action, or a row of them for each observation.
+        A risk for each action in the order of the loss, or a row of them for each observation.
 
     Examples
     --------
@@ -101,6 +104,10 @@ def conditional_risk(posterior: Values, loss: Loss) -> Array:
     array([12.,  9.])
     """
     given, classes = require_loss(loss), checks.labels_of(posterior, loss.classes)
+    if isinstance(posterior, Posteriors) and set(posterior._classes or ()) == {
+        *(loss.classes or ())
+    }:
+        classes = posterior._classes
     posterior = checks.in_order("posterior", posterior, classes)
     posterior = checks.as_probabilities("posterior", posterior, rows=True)
     table = given.table[:, given.columns(classes)] if classes else given.table

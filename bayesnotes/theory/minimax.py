@@ -34,7 +34,8 @@ class MinimaxRule(RatioRule):
 
     def _table(self) -> Table:
         table, pairs = super()._table(), zip(self.problem.classes, self.least_favourable_priors)
-        table.note = "least favourable priors: " + ", ".join(f"{c} {p:.6g}" for c, p in pairs)
+        priors = "least favourable priors: " + ", ".join(f"{c} {p:.6g}" for c, p in pairs)
+        table.note = "; ".join(filter(None, [priors, table.note]))
         return table
 
 

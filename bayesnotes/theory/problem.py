@@ -18,6 +18,7 @@ from bayesnotes._numerics.distribution import Distribution, log_densities, share
 from bayesnotes._numerics.scoring import Scorer, log_normalised, make_scorer
 
 from .distributions.compound import DistributionLike, as_distributions
+from .results import of_classes
 from .table import Table
 from .value import Shown, set_fields
 
@@ -50,7 +51,7 @@ def posterior(priors: Values, likelihoods: Values) -> Array:
 
     joint = priors * likelihoods
     evidence = joint.sum(axis=-1, keepdims=True)
-    return joint / evidence
+    return of_classes(joint / evidence, classes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -183,7 +184,7 @@ class Problem(Shown):
             joint /= evidence
             return joint.T
 
-        return self._reader.apply(bayes_rule, x)
+        return of_classes(self._reader.apply(bayes_rule, x), self.classes)
 
     def log_posterior(self, x: Values) -> Array:
         """ln P(class | x). It stays accurate where the posterior rounds to 0 or 1.

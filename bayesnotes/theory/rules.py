@@ -204,8 +204,8 @@ class Rule(Shown):
         if len(self.problem.classes) != 2 or len(self.actions) != 2:
             raise ValueError(
                 f"boundary needs two classes and two actions, but the rule has "
-                f"{len(self.problem.classes)} and {len(self.actions)}. For the boundary between "
-                "two of the classes, make a Problem of those two"
+                f"{len(self.problem.classes)} and {len(self.actions)}. Make a rule from a Problem "
+                "of two of the classes, and a Loss of two of the actions"
             )
         return Boundary(self.problem, self.actions, *self._coefficients())
 

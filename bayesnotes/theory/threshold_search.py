@@ -105,7 +105,8 @@ class ThresholdSearch:
         cuts, choices = self._cuts(log_theta), self._choices(log_theta, at_tie)
         if isinf(log_theta):  # all the cuts are in one place
             cuts, choices = Thresholds(cuts.cuts[:1], cuts.tolerance), choices[:3]
-        return RatioRule(name, self.ratio.problem, self.loss, self.ratio, cuts, choices)
+        note = "found by sampling, so evaluate gives a standard error" if self.sampled else ""
+        return RatioRule(name, self.ratio.problem, self.loss, self.ratio, cuts, choices, _note=note)
 
     def _make_choices(self, log_theta: float, at_tie: Tie) -> Array:
         """P(action | cell)."""

@@ -1,6 +1,6 @@
 """Rules that compare the likelihood ratio of two classes with thresholds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf, log
 
 import numpy as np
@@ -36,6 +36,7 @@ class RatioRule(Rule):
 
     _statistic: LogRatio
     _partition: Thresholds
+    _note: str = field(default="", kw_only=True)
 
     @property
     @np.errstate(over="ignore")
@@ -108,7 +109,7 @@ class RatioRule(Rule):
             elif np.count_nonzero(choice) > 1:
                 mix = (f"{a} with probability {p:.6g}" for a, p in zip(self.actions, choice) if p)
                 rows.append([f"exactly {cuts[cell // 2]}", ", ".join(mix), *[""] * len(losses)])
-        return Table([ratio, "action", *losses], rows[::-1], title=self.name)
+        return Table([ratio, "action", *losses], rows[::-1], self.name, self._note)
 
 
 def log_likelihood_ratio(problem: Problem, x: Values) -> Array:

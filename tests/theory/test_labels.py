@@ -1,5 +1,6 @@
 """Whatever carries labels is matched by them, or refused."""
 
+import pickle
 from collections import namedtuple
 
 import numpy as np
@@ -50,9 +51,33 @@ def test_labelled_rows_are_matched(rows):
     np.testing.assert_allclose(NAMED.posterior(rows), [AT_B] * len(rows))
 
 
-def test_numbered_columns_are_matched():
+def test_numbered_columns_in_another_order_need_named_features():
     x = pd.DataFrame([[0, 12]]).iloc[:, ::-1]
-    np.testing.assert_allclose(bn.Problem(CLASSES).posterior(x), [AT_B])
+    np.testing.assert_allclose(bn.Problem(CLASSES, features=[0, 1]).posterior(x), [AT_B])
+    with pytest.raises(ValueError, match="may be the positions of the features"):
+        bn.Problem(CLASSES).posterior(x)
+
+
+def test_posteriors_are_matched_with_the_classes_of_a_loss():
+    loss = bn.Loss([[0, 1], [10, 0]], rows="action", classes=["b", "a"])
+    expected = [AT_B[0], 10 * AT_B[1]]
+    rows = NAMED.posterior([ROW] * 3)
+    from_numbers = bn.posterior({"a": 0.5, "b": 0.5}, AT_B)
+    for posterior in (NAMED.posterior(ROW), from_numbers, rows[1], rows[:, ::-1][0], [*AT_B[::-1]]):
+        np.testing.assert_allclose(bn.conditional_risk(posterior, loss), expected)
+    np.testing.assert_allclose(bn.conditional_risk(rows[[0, 2]], loss), [expected] * 2)
+
+
+def test_posteriors_behave_as_a_plain_array():
+    rows = NAMED.posterior([ROW, ROW - 1])
+    plain = np.array(rows)
+    for work in (
+        *(np.sum, np.max, np.std, np.median, np.argmax, np.log, np.transpose, np.flip, np.cumsum),
+        *(list, pd.DataFrame, np.ndarray.tolist, str, lambda p: pickle.loads(pickle.dumps(p))),
+        *(lambda p: p.round(2), lambda p: p @ [1, 2], lambda p: p[0] @ p[1], lambda p: p[p > 0.5]),
+        *(lambda p: p[0][1], lambda p: p.argmax(axis=1), lambda p: (p > 0.5).all(), lambda p: p),
+    ):
+        assert repr(work(rows)) == repr(work(plain))
 
 
 def test_labelled_rows_of_numbers_are_matched():

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from IPython.lib.pretty import pretty
 from pytest import approx
-from scipy import special, stats
+from scipy import sparse, special, stats
 
 import bayesnotes as bn
 
@@ -234,3 +235,88 @@ def test_a_thin_reject_region_between_distant_classes_is_found():
     regions = bn.minimum_risk(problem, bn.Loss(table, rows="action", actions=[*"abcr"])).regions()
     assert "".join(region.action for region in regions) == "arbrc"
     assert regions[1][:2] == approx(50 + np.log([1 / 4, 4]) / 100, rel=1e-12)
+
+
+BLOOD = bn.Problem({"ill": bn.Gaussian(2, sd=1), "healthy": bn.Gaussian(7, sd=3)})
+
+
+@pytest.mark.parametrize("actions", [["treat", "healthy"], ["ill", "healty", "reject"]])
+def test_an_action_that_may_stand_for_a_class_gives_no_error_rate(actions):
+    loss = bn.Loss([[0, 1], [1, 0], [9, 9]][: len(actions)], rows="action", actions=actions)
+    result = bn.evaluate(bn.minimum_risk(BLOOD, loss), BLOOD)
+    left, right = np.sort(np.roots([-4 / 9, 11 / 9, 13 / 18 + np.log(3)]))  # equal densities
+    ill, healthy = (np.diff(stats.norm(m, sd).cdf([left, right]))[0] for m, sd in [(2, 1), (7, 3)])
+    assert result.risk == approx((1 - ill + healthy) / 2)
+    assert "error" not in repr(result)
+    with pytest.raises(ValueError, match="no error rate"):
+        _ = result.error
+
+
+def test_an_action_in_the_place_of_another_class_asks_for_the_order():
+    loss = bn.Loss([[0, 100], [1, 0]], rows="action", actions=["healthy", "sick"])
+    with pytest.raises(ValueError, match="classes="):
+        bn.minimum_risk(BLOOD, loss)
+
+
+def typed(formula, base=stats.rv_continuous, **support):
+    method = "_pdf" if base is stats.rv_continuous else "_pmf"
+    return type("Typed", (base,), {method: lambda self, x: formula(x)})(**support)
+
+
+@pytest.mark.parametrize(
+    ("given", "total"),
+    [
+        (typed(lambda x: np.exp(-x / 2), a=0), "2"),
+        (typed(lambda x: x / 4, a=0, b=2)(loc=1e6), "0.5"),
+        (typed(lambda x: 2 * x), ".*"),
+        (typed(lambda k: k / 5, stats.rv_discrete, a=1, b=4), "2"),
+    ],
+)
+def test_a_typed_density_must_have_total_one(given, total):
+    with pytest.raises(ValueError, match=f"total probability of {total}, not 1"):
+        bn.Problem({"a": given, "b": given})
+
+
+def test_a_typed_density_may_be_moved_and_scaled():
+    ramp = typed(lambda x: x / 2, a=0, b=2)(1e6, scale=0.5)
+    assert bn.Problem({"a": ramp, "b": stats.uniform(1e6)}).posterior(1e6 + 0.25)[0] == approx(
+        1 / 3
+    )
+
+
+@pytest.mark.parametrize("form", ["{}", "{}K", "{} cm", "${}"])
+def test_a_few_measurements_held_as_text_are_not_categories(form):
+    rows = [["sun", form.format(value)] for value in (85, 80, 70, 68, 72, 75)]
+    with pytest.raises(ValueError, match="Make the column numbers"):
+        bn.fit_naive_bayes(np.array(rows), list("aabbab"))
+
+
+def test_a_sampled_answer_says_so():
+    corners = {k: bn.Gaussian([k // 2, k % 2], sd=0.25) for k in range(4)}
+    error = bn.bayes_error(bn.Problem(corners))
+    assert abs(error - (1 - stats.norm.cdf(2) ** 2)) < 4 * error.standard_error < 1e-3
+    assert "standard error" in pretty(error)
+    assert "standard error" not in pretty(bn.bayes_error(BLOOD))
+    waits = bn.Problem({k: bn.Independent([stats.expon(scale=k)] * 2) for k in (1, 2)})
+    assert "sampling" in repr(bn.neyman_pearson(waits, {1: 0.05}))
+    assert "sampling" in repr(bn.minimax(waits))
+    assert "sampling" not in repr(bn.minimax(BLOOD))
+
+
+@pytest.mark.parametrize(
+    ("call", "remedy"),
+    [
+        (lambda: bn.Gaussian(0, 4), "sd= or cov="),
+        (lambda: bn.Loss({"a": [0, 1], "b": [5, 0]}, rows="action"), "DataFrame"),
+        (lambda: bn.Problem({k: stats.bernoulli([0.2, 0.3]) for k in "ab"}), "Independent"),
+        (lambda: bn.fit_gaussians(sparse.csr_array(np.eye(4)), [0, 0, 1, 1]), "toarray"),
+        (lambda: BLOOD.posterior(sparse.csr_array(np.ones((2, 1)))), "toarray"),
+    ],
+)
+def test_a_usual_slip_names_its_remedy(call, remedy):
+    with pytest.raises(ValueError, match=remedy):
+        call()
+
+
+def test_priors_may_be_a_column():
+    assert BLOOD.with_priors([[0.2], [0.8]]).priors == approx([0.2, 0.8])

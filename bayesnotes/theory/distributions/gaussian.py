@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Never, Self
 
 import numpy as np
 import scipy
@@ -50,8 +50,10 @@ class Gaussian(Distribution):
     _normal: Normal
 
     def __init__(
-        self, mean: Values, *, sd: Values | None = None, cov: Values | None = None
+        self, mean: Values, *_: Never, sd: Values | None = None, cov: Values | None = None
     ) -> None:
+        if _:
+            raise ValueError("write sd= or cov= before the second argument, because books differ")
         self._set(*as_normal(mean, sd, cov))
 
     def _set(self, normal: Normal, labels: Names | None = None) -> Self:

@@ -6,6 +6,7 @@ import numpy as np
 import scipy
 
 from bayesnotes._inputs.checks import as_real
+from bayesnotes._inputs.classes import require_total_one
 from bayesnotes._numerics.distribution import Distribution
 from bayesnotes._numerics.kernel_density import KernelDensity
 from bayesnotes._numerics.scipy_classes import Multivariate, Univariate
@@ -39,7 +40,11 @@ def from_scipy(name: str, given: Any) -> Distribution:
     with np.errstate(all="ignore"):
         support = np.array(given.support())
     if support.shape != (2,) or not (support[0] < np.inf and support[1] > -np.inf):
-        raise ValueError(f"{name} must have valid parameters, each a single number")
+        raise ValueError(
+            f"{name} must have valid parameters, each a single number. For several features, give "
+            "Independent a list with a distribution for each"
+        )
     if isinstance(getattr(given, "dist", given), type(stats.norm) | stats.Normal):
         return Gaussian(given.mean(), sd=given.std() if hasattr(given, "std") else given.sigma)
+    require_total_one(name, given)
     return Univariate(given, *support.tolist())
