@@ -15,12 +15,13 @@ from threadpoolctl import threadpool_limits
 from timing import best_seconds, show, times
 
 import bayesnotes as bn
-from bayesnotes._inputs import covariance, labels
+from bayesnotes._inputs import labels
 from bayesnotes._numerics.arrays import TIE
 from bayesnotes._numerics.cells import Largest
 from bayesnotes._numerics.distribution import Distribution
 from bayesnotes._numerics.gaussian_scoring import GaussianScorer
 from bayesnotes._numerics.kernel_density import KernelDensity
+from bayesnotes._numerics.lookup import Lookup
 from bayesnotes._numerics.normal import Normal
 from bayesnotes._numerics.quadratic_form import QuadraticForm
 from bayesnotes._numerics.scipy_classes import Univariate
@@ -79,6 +80,7 @@ def scipy_kde(self, x):
 
 
 SAMPLE = np.random.default_rng(0).normal(size=1000)
+OUTCOMES = np.random.default_rng(0).integers(3, size=(100_000, 10))
 MEAN, COV = correlated(200)
 INTEGRAL = integration.Integral
 # The fast path, the case, the call, and the plain code with the place that it takes.
@@ -147,7 +149,7 @@ CASES = [
         "A quick proof that a covariance is regular",
         "`Gaussian`, 200 features",
         lambda: bn.Gaussian(MEAN, cov=COV).sd,
-        (covariance, "_is_positive_definite", least_eigenvalue_is_positive),
+        (Normal, "is_positive_definite", least_eigenvalue_is_positive),
     ),
     (
         "The Bayes error as one tail",
@@ -178,6 +180,15 @@ CASES = [
         "`bayes_error`, 24 binary features",
         on_pair(bn.bayes_error, lambda k: bn.Independent([stats.bernoulli(0.3 + k / 3)] * 24)),
         (Univariate, "_table", None),
+    ),
+    (
+        "A few outcomes need no binary search",
+        "`posterior`, 100,000 x 10, three outcomes",
+        on_pair(
+            lambda problem: problem.posterior(OUTCOMES),
+            lambda k: bn.Independent([bn.Categorical([0.2 + k / 3, 0.3, 0.5 - k / 3])] * 10),
+        ),
+        (Lookup, "_rank", lambda s, x: s.ascending[:-1].searchsorted(x)),
     ),
     (
         "SciPy's own sampler",

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from bayesnotes._numerics.arrays import EPS
 from bayesnotes._numerics.normal import Normal
 
 from .checks import (
@@ -33,7 +32,7 @@ def as_normal(mean: Any, sd: Any, cov: Any) -> tuple[Normal, Names | None]:
     mean = as_vector("mean", in_order("mean", mean, labels))
     spread = in_order("sd", sd, labels), in_order("cov", cov, labels)
     normal = Normal(mean, _as_covariance(len(mean), *spread))
-    if not _is_positive_definite(normal):
+    if not normal.is_positive_definite():
         raise ValueError(
             "cov is not positive definite: a combination of features has no positive variance"
         )
@@ -67,18 +66,3 @@ def _as_covariance(d: int, sd: Any, cov: Any) -> Array:
     if (np.abs(cov - cov.T) / sd / sd[:, None]).max() > ROUNDING:
         raise ValueError("cov is not symmetric: cov[i][j] must equal cov[j][i]")
     return (cov + cov.T) / 2
-
-
-def _is_positive_definite(normal: Normal) -> bool:
-    """Cholesky's method can succeed by rounding alone, so look at the least eigenvalue too.
-
-    These are the eigenvalues of the correlations, so that units never decide.
-    """
-    if normal.diagonal or not normal.is_regular:
-        return normal.is_regular
-    sd, rounding = normal.sd, len(normal.sd) * EPS
-    # A quick proof: this sum is at least 1 / (least eigenvalue), and the largest is at most d.
-    if np.square(normal.whitener * sd).sum() * len(sd) * rounding < 1:
-        return True
-    values = np.linalg.eigvalsh(normal.cov / sd / sd[:, None])
-    return values[0] > rounding * values[-1]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .arrays import BLOCK_VALUES, Array
-from .normal import Normal
+from .normal import WIDE, Normal
 
 LARGE_SCORE = 500.0  # the difference of two larger scores loses too many digits
 
@@ -39,7 +39,7 @@ class GaussianScorer:
         """Each class's height, less half the squared Mahalanobis distance from its mean."""
         # NumPy is quickest along long runs of memory: rows if they are wide, and otherwise columns.
         np.setbufsize(1024)  # or it copies short runs; the caller's errstate restores this
-        x = x if x.shape[1] >= 24 else np.asfortranarray(x)
+        x = x if x.shape[1] >= WIDE else np.asfortranarray(x)
         scores = np.empty((len(self.classes), len(x)))
         for row, normal in zip(scores, self.classes):
             np.multiply(normal.squared_distances(x), -0.5, out=row)

@@ -4,7 +4,9 @@ Each returns one row if it is exact, and otherwise a row for each replicate of a
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,12 +14,24 @@ from .arrays import Array, Function, Integers, between
 from .cells import Partition, Thresholds, cells_or_undefined
 from .distribution import MOST_OUTCOMES, Distribution
 from .line import Line
-from .points import quasi_uniform
+from .points import combinations, quasi_uniform
 from .quadratic_form import QuadraticForm
 from .scipy_classes import Univariate
 
 Batch = tuple[Array, Array]  # a statistic's values at some points, and the points' weights
 Intervals = Callable[[Partition], tuple[Array, Integers]]
+
+SAMPLES = 2**17
+MOST_SAMPLES = 2**26
+
+
+class Integral(NamedTuple):
+    """How a statistic is distributed in one class."""
+
+    # P(cell), in one row if it is exact, and otherwise in a row for each replicate of the sample.
+    probabilities: Callable[[Partition], Array]
+    atoms: Callable[[], Array] = partial(np.empty, 0)  # the single values that have probability
+    estimate: Callable[[Thresholds], Array] | None = None  # a much quicker and rougher P(cell)
 
 
 def closed_form(forms: list[QuadraticForm], weights: Array, partition: Partition) -> Array:
@@ -86,6 +100,21 @@ def listed_outcomes(distribution: Distribution) -> list[Array] | None:
         if values and prod(map(len, values)) <= most:
             return values
     return None
+
+
+def every_outcome(
+    statistic: Function,
+    distribution: Distribution,
+    outcomes: list[Array],
+    classes: Sequence[Distribution],
+    from_log_densities: Function | None,
+) -> Iterator[Batch]:
+    """A statistic that needs only the classes' densities is much quicker to find from them."""
+    values = map(statistic, combinations(outcomes))
+    if from_log_densities and len(outcomes) > 1:
+        logs = zip(*(d._log_masses(outcomes) for d in classes))
+        values = map(from_log_densities, map(np.array, logs))
+    return zip(values, map(np.exp, distribution._log_masses(outcomes)))
 
 
 def sample(

@@ -48,10 +48,10 @@ class KernelDensity(Distribution):
 
     @cached_property
     def _landmarks(self) -> Array:
-        """Steps of a quarter of the kernel's width, near each centre and far into both tails."""
+        """Steps of a quarter of the kernel's width near each centre, and longer in the tails."""
         step = self._kernel.sd[0] / 4
         places = np.unique(np.round(self._centres / step))
-        outside = np.append(places[0] - np.arange(148), places[-1] + np.arange(148))
+        outside = np.append(places[0] - np.arange(0, 149, 4), places[-1] + np.arange(0, 149, 4))
         return step * np.union1d(places[:, None] + np.arange(-16, 17), outside)
 
     def __repr__(self) -> str:

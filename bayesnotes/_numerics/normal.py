@@ -5,7 +5,9 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from .arrays import Array
+from .arrays import EPS, Array
+
+WIDE = 24  # from this many features on, it is quicker to work along each row
 
 
 class Normal:
@@ -26,10 +28,24 @@ class Normal:
         """The log density at the mean."""
         return -np.log(np.sqrt(2 * np.pi) * self.root.diagonal()).sum()
 
+    def is_positive_definite(self) -> bool:
+        """Cholesky's method can succeed by rounding alone, so look at the least eigenvalue too.
+
+        These are the eigenvalues of the correlations, so that units never decide.
+        """
+        if self.diagonal or not self.is_regular:
+            return self.is_regular
+        sd, rounding = self.sd, len(self.sd) * EPS
+        # A quick proof: this sum is at least 1 / (least eigenvalue), and the largest is at most d.
+        if np.square(self.whitener * sd).sum() * len(sd) * rounding < 1:
+            return True
+        values = np.linalg.eigvalsh(self.cov / sd / sd[:, None])
+        return values[0] > rounding * values[-1]
+
     def whiten(self, x: Array) -> Array:
         """Each row of x as a column, in the coordinates where this density is N(0, I)."""
         centred = (x - self.mean).T
-        if len(centred) < 50:
+        if len(centred) < WIDE:
             return self.whitener @ centred
         # The same product in half the operations, because the whitener is triangular.
         return scipy.linalg.blas.dtrmm(1, self.whitener.T, centred, trans_a=1, overwrite_b=1)

@@ -7,10 +7,11 @@ import numpy as np
 from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names
 from bayesnotes._numerics.distribution import Distribution
+from bayesnotes._numerics.integrals import MOST_SAMPLES, SAMPLES
 from bayesnotes._numerics.points import standard_error
 
 from .bayes import minimum_error
-from .integration import MOST_SAMPLES, SAMPLES, cell_probabilities, quick_bayes_error
+from .integration import cell_probabilities, quick_bayes_error
 from .loss import Loss, named_loss, require_loss
 from .problem import Problem, require_problem
 from .results import Estimate

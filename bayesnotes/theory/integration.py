@@ -4,35 +4,21 @@ This is the one place where the method is chosen. `cell_probabilities` chooses i
 a rule, and `independent_pairs` for the integrals that compare two densities.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache, partial
-from typing import NamedTuple
 
 import numpy as np
 
 from bayesnotes._numerics import divergences, integrals
 from bayesnotes._numerics.arrays import Array
-from bayesnotes._numerics.cells import Partition, Thresholds
 from bayesnotes._numerics.distribution import Distribution, normals
 from bayesnotes._numerics.gaussian_pair import GaussianPair
 from bayesnotes._numerics.gaussian_ratio import least_error
-from bayesnotes._numerics.points import combinations
+from bayesnotes._numerics.integrals import SAMPLES, Integral
 from bayesnotes._numerics.scipy_classes import Univariate
 
 from .distributions.compound import Mixture
 from .statistics import LikelihoodStatistic, Statistic
-
-SAMPLES = 2**17
-MOST_SAMPLES = 2**26
-
-
-class Integral(NamedTuple):
-    """How a statistic is distributed in one class."""
-
-    # P(cell), in one row if it is exact, and otherwise in a row for each replicate of the sample.
-    probabilities: Callable[[Partition], Array]
-    atoms: Callable[[], Array] = partial(np.empty, 0)  # the single values that have probability
-    estimate: Callable[[Thresholds], Array] | None = None  # a much quicker and rougher P(cell)
 
 
 def cell_probabilities(
@@ -45,6 +31,9 @@ def cell_probabilities(
     """An integral for each class. If they are `reused`, points are kept instead of made again."""
     line = cache(partial(statistic.tabulated, classes))
     intervals = lru_cache(1)(lambda partition: line().intervals(partition))
+
+    own = statistic.problem.distributions
+    from_logs = statistic.from_log_densities if isinstance(statistic, LikelihoodStatistic) else None
 
     def integral(index: int, distribution: Distribution) -> Integral:
         # Closed form: the statistic is quadratic, and the class is made of Gaussians.
@@ -66,28 +55,19 @@ def cell_probabilities(
         # Sum: list every outcome. Sampling: the last choice.
         outcomes = integrals.listed_outcomes(distribution)
         points: Callable[[], Iterable[integrals.Batch]] = (
-            partial(_every_outcome, statistic, distribution, outcomes)
+            partial(integrals.every_outcome, statistic, distribution, outcomes, own, from_logs)
             if outcomes
             else partial(integrals.sample, statistic, distribution, samples, (seed, index))
         )
         points = cache(partial(list, points())) if reused else points
         over_points = partial(integrals.over_points, distribution, points, bool(outcomes))
         if not outcomes and isinstance(distribution, Univariate):
-            given = statistic, distribution, statistic.problem.distributions, over_points
-            return Integral(partial(integrals.along_integers, *given))
+            return Integral(
+                partial(integrals.along_integers, statistic, distribution, own, over_points)
+            )
         return Integral(over_points, lambda: np.hstack([values[0] for values, _ in points()]))
 
     return [integral(index, distribution) for index, distribution in enumerate(classes)]
-
-
-def _every_outcome(
-    statistic: Statistic, distribution: Distribution, outcomes: list[Array]
-) -> Iterator[integrals.Batch]:
-    classes, values = statistic.problem.distributions, map(statistic, combinations(outcomes))
-    if isinstance(statistic, LikelihoodStatistic) and len(outcomes) > 1:
-        logs = zip(*(d._log_masses(outcomes) for d in classes))
-        values = map(statistic.from_log_densities, map(np.array, logs))
-    return zip(values, map(np.exp, distribution._log_masses(outcomes)))
 
 
 def quick_bayes_error(classes: Sequence[Distribution], priors: Array) -> float | None:

@@ -4,17 +4,17 @@
 """
 
 from collections.abc import Callable
-from functools import cache
 from math import copysign, inf, isinf
 
 import numpy as np
 
 from bayesnotes._numerics import roots
-from bayesnotes._numerics.arrays import TIE, Array
+from bayesnotes._numerics.arrays import Array
 from bayesnotes._numerics.cells import Thresholds
 from bayesnotes._numerics.envelope import finite_envelope
+from bayesnotes._numerics.sliding_cuts import SlidingCuts
 
-from .integration import SAMPLES, cell_probabilities
+from .integration import cell_probabilities
 from .loss import NamedLoss, named_loss
 from .problem import Problem
 from .statistics import LogRatio
@@ -27,7 +27,7 @@ SMALLEST_SAMPLED_LIMIT = 1e-4
 Tie = tuple[float, float]
 
 
-class ThresholdSearch:
+class ThresholdSearch(SlidingCuts):
     """The Bayes rules of two classes for every prior. Each is known by its lowest threshold.
 
     A loss with more than two actions has several thresholds, which move together with the prior.
@@ -37,39 +37,29 @@ class ThresholdSearch:
     def __init__(self, problem: Problem, loss: NamedLoss | None = None) -> None:
         table = named_loss(loss, problem.classes).table
         self.log_odds, actions = finite_envelope(table)
-        self.actions, self.offsets = np.eye(len(table))[actions], self.log_odds - self.log_odds[:1]
-        self.loss, self.ratio = loss, LogRatio(problem, finest=True)
-        self.integrals = cell_probabilities(self.ratio, problem.distributions, reused=True)
-        self.sampled, self.limit = False, 0.0
-        self._cuts = cache(lambda t: Thresholds(t + self.offsets, self.ratio.tolerance))
-        self.probabilities, self._choices = cache(self._integrate), cache(self._make_choices)
-
-    def _integrate(self, j: int, log_theta: float) -> Array:
-        """In class j, the probability that the ratio is below theta, at it, above it, and so on."""
-        replicates = self.integrals[j].probabilities(self._cuts(log_theta))
-        if len(replicates) > 1 and 0 < self.limit < SMALLEST_SAMPLED_LIMIT:
-            raise ValueError(
-                "limit: these classes' errors can only be estimated by sampling, "
-                f"which cannot resolve a limit below {SMALLEST_SAMPLED_LIMIT:g}"
-            )
-        self.sampled |= len(replicates) > 1
-        return replicates.sum(axis=0) / len(replicates)
+        self.actions, self.loss = np.eye(len(table))[actions], loss
+        self.ratio = LogRatio(problem, finest=True)
+        integrals = cell_probabilities(self.ratio, problem.distributions, reused=True)
+        super().__init__(integrals, self.log_odds - self.log_odds[:1], self.ratio.tolerance)
 
     def action_probabilities(self, j: int, log_theta: float, at_tie: Tie) -> Array:
         """P(action | class j)."""
-        end = log_theta if isinf(log_theta) else 0.0  # every finite threshold has the same choices
-        return self.probabilities(j, log_theta) @ self._choices(end, at_tie)
+        return self.probabilities(j, log_theta) @ self._choices(log_theta, at_tie)
 
     def where_error_reaches(
         self, limit: float, error_and_tie: Callable[[float], tuple[float, float]], rising: bool
     ) -> float:
         """The log_theta at which the error, with some part of the tie, equals the limit."""
-        self.limit = limit
         if limit in (0, 1):
             return inf if rising == (limit == 1) else -inf
 
         def sides(log_theta: float, gamma: float) -> tuple[float, float]:
             error, tie = error_and_tie(log_theta)
+            if self.sampled and limit < SMALLEST_SAMPLED_LIMIT:
+                raise ValueError(
+                    "limit: these classes' errors can only be estimated by sampling, "
+                    f"which cannot resolve a limit below {SMALLEST_SAMPLED_LIMIT:g}"
+                )
             return (error + (1 - gamma) * tie, limit) if rising else (limit, error + gamma * tie)
 
         return self.where_equal(sides)
@@ -78,37 +68,21 @@ class ThresholdSearch:
         """The log_theta at which a rising and a falling value meet, for some split of a tie."""
         if not len(self.offsets):  # one action is best for every prior
             return -copysign(inf, np.subtract(*sides(0.0, 1)))
-
-        atoms = np.concatenate([integral.atoms() for integral in self.integrals])
-        jumps = np.unique(atoms[np.isfinite(atoms), None] - self.offsets)
         precision = 1e-300 if self.ratio.pair else 1e-15
-        start, step = self.log_odds[0] - self.ratio.origin, 1.0
-        if estimates := [integral.estimate for integral in self.integrals if integral.estimate]:
-            # Solve with rough probabilities first. Then only a few exact ones are needed.
-            exact = self.probabilities
-            self.probabilities = cache(lambda j, t: estimates[j](self._cuts(t)))
-            guess = roots.solve(sides, start, step, jumps, 1e-4)
-            self.probabilities = exact
-            if not isinf(guess):
-                start, step, jumps = guess, 0.001, jumps[np.abs(jumps - guess) < 0.1]
-        t = roots.solve(sides, start, step, jumps, precision)
-        ties = (self.probabilities(j, t)[1::2].sum() for j in (0, 1))
-        if self.sampled and sum(ties) < 1.5 / SAMPLES:
-            return t + 3 * TIE  # one sampled point is not a real tie, so step past it
-        return t
+        return self.solve(sides, self.log_odds[0] - self.ratio.origin, precision)
 
     def log_prior_odds(self, log_theta: float) -> float:
         """ln P1 / P2, for the priors whose Bayes rule has this threshold."""
         return self.log_odds[:1].sum() - (log_theta + self.ratio.origin)
 
     def rule(self, name: str, log_theta: float, at_tie: Tie = (1, 0)) -> RatioRule:
-        cuts, choices = self._cuts(log_theta), self._choices(log_theta, at_tie)
+        cuts, choices = self.cuts(log_theta), self._choices(log_theta, at_tie)
         if isinf(log_theta):  # all the cuts are in one place
             cuts, choices = Thresholds(cuts.cuts[:1], cuts.tolerance), choices[:3]
         note = "found by sampling, so evaluate gives a standard error" if self.sampled else ""
         return RatioRule(name, self.ratio.problem, self.loss, self.ratio, cuts, choices, _note=note)
 
-    def _make_choices(self, log_theta: float, at_tie: Tie) -> Array:
+    def _choices(self, log_theta: float, at_tie: Tie) -> Array:
         """P(action | cell)."""
         actions, (above, below) = self.actions, at_tie
         if isinf(log_theta):

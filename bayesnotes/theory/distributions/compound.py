@@ -1,26 +1,19 @@
 """Distributions that are made from others: independent features, and mixtures."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any, Protocol, Self
 
 import numpy as np
 import scipy
-from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names
 from bayesnotes._inputs.classes import with_same_features
-from bayesnotes._numerics.distribution import (
-    Distribution,
-    landmarks,
-    log_densities,
-    normals,
-    shared_codes,
-)
-from bayesnotes._numerics.points import outer_sums
+from bayesnotes._numerics.compound import Product, WeightedSum
+from bayesnotes._numerics.distribution import Distribution, normals, shared_codes
 from bayesnotes.theory.table import rounded
 from bayesnotes.theory.value import set_fields
 
@@ -40,7 +33,7 @@ DistributionLike = Distribution | _SciPyDensity | _SciPyMass
 
 
 @dataclass(frozen=True, eq=False)
-class Independent(Distribution):
+class Independent(Product):
     """Independent features, as in naive Bayes: p(x) = p_1(x_1) p_2(x_2) ... p_d(x_d).
 
     Parameters
@@ -92,32 +85,15 @@ class Independent(Distribution):
     def _log_density(self, x: Array) -> Array:
         return reduce(np.add, (f._log_density(x[:, [i]]) for i, f in enumerate(self.features)))
 
-    def _underflows(self, x: Array) -> np.ndarray:
-        return np.any([f._underflows(x[:, [i]]) for i, f in enumerate(self.features)], axis=0)
-
-    def _log_masses(self, outcomes: list[Array]) -> Iterator[Array]:
-        logs = [f._log_density(values[:, None])[None] for f, values in zip(self.features, outcomes)]
-        return (block[0] for block in outer_sums(logs))
-
-    def _from_uniform(self, u: Array, rng: Generator) -> Array:
-        return np.hstack([f._from_uniform(u[:, [i]], rng) for i, f in enumerate(self.features)])
-
-    def _draw(self, n: int, rng: Generator) -> Array:
-        return np.hstack([feature._draw(n, rng) for feature in self.features])
-
     def _marginal(self, columns: list[int]) -> Distribution:
         return _as_distribution("marginal", Independent([self.features[i] for i in columns]))
-
-    def _outcomes(self, negligible: float) -> list[Array] | None:
-        found = [feature._outcomes(negligible) for feature in self.features]
-        return [values[0] for values in found if values] if all(found) else None
 
     def __repr__(self) -> str:
         return f"Independent({rounded(np.array(self.features))})"
 
 
 @dataclass(frozen=True, eq=False)
-class Mixture(Distribution):
+class Mixture(WeightedSum):
     """A class with several subgroups: p(x) = w_1 p_1(x) + w_2 p_2(x) + ...
 
     Parameters
@@ -160,46 +136,12 @@ class Mixture(Distribution):
         set_fields(named, components=tuple(c._named(labels) for c in self.components))
         return named
 
-    def _log_density(self, x: Array) -> Array:
-        logs = self._mixed(np.fmax(log_densities(self.components, x), -np.inf))
-        # A component that underflows may be as large as exp(-745), so a smaller sum is unknown.
-        if len(far := np.flatnonzero(logs < -735)):
-            logs[far[self._underflows(x[far])]] = -np.inf
-        return logs
-
-    def _underflows(self, x: Array) -> np.ndarray:
-        return np.any([c._underflows(x) for w, c in zip(self.weights, self.components) if w], 0)
-
-    def _log_masses(self, outcomes: list[Array]) -> Iterator[Array]:
-        return map(self._mixed, zip(*(c._log_masses(outcomes) for c in self.components)))
-
     @np.errstate(invalid="ignore")
-    def _mixed(self, logs: Iterable[Array]) -> Array:
+    def _log_sum(self, logs: Iterable[Array]) -> Array:
         return reduce(np.logaddexp, (np.log(w) + log for w, log in zip(self.weights, logs) if w))
-
-    def _from_uniform(self, u: Array, rng: Generator) -> Array:
-        # The first number picks a component. Its place within that weight is uniform again.
-        edges, x = np.append(0, self.weights.cumsum()), u.copy()
-        picked = np.searchsorted(edges, u[:, 0] * edges[-1]) - 1
-        x[:, 0] = ((u[:, 0] - edges[picked]) / self.weights[picked]).clip(1e-300, 1 - 2e-16)
-        for k in np.unique(picked):
-            x[picked == k] = self.components[k]._from_uniform(x[picked == k], rng)
-        return x
 
     def _marginal(self, columns: list[int]) -> Distribution:
         return Mixture([c._marginal(columns) for c in self.components], self.weights)
-
-    def _outcomes(self, negligible: float) -> list[Array] | None:
-        found = [component._outcomes(negligible) or [] for component in self.components]
-        return [np.unique(np.concatenate(values)) for values in zip(*found)] or None
-
-    def _tails(self, x: Array) -> tuple[Array, Array]:
-        below, above = zip(*(component._tails(x) for component in self.components))
-        return self.weights @ below, self.weights @ above
-
-    @cached_property
-    def _landmarks(self) -> Array:
-        return landmarks(self.components)
 
     def __repr__(self) -> str:
         return f"Mixture({rounded(np.array(self.components))}, weights={rounded(self.weights)})"
