@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 from timing import best_seconds, show, times
 
 import bayesnotes as bn
-from bayesnotes._inputs import labels
+from bayesnotes._inputs import labels, observations
 from bayesnotes._numerics.arrays import TIE
 from bayesnotes._numerics.cells import Largest
 from bayesnotes._numerics.distribution import Distribution
@@ -81,6 +81,10 @@ def scipy_kde(self, x):
 
 SAMPLE = np.random.default_rng(0).normal(size=1000)
 OUTCOMES = np.random.default_rng(0).integers(3, size=(100_000, 10))
+FISH = bn.minimum_error(
+    bn.Problem({"salmon": bn.Gaussian(-1, sd=1), "trout": bn.Gaussian(1, sd=1)})
+)
+LENGTHS = np.random.default_rng(0).normal(size=100_000)
 MEAN, COV = correlated(200)
 INTEGRAL = integration.Integral
 # The fast path, the case, the call, and the plain code with the place that it takes.
@@ -138,6 +142,12 @@ CASES = [
         "`decide`, 100,000 x 2, three classes",
         classify(100_000, 2, 3),
         (Largest, "cells", lambda s, scores: (scores >= -TIE).argmax(axis=0)),
+    ),
+    (
+        "Labels are copied four at a time",
+        "`decide`, 100,000 x 1, text labels",
+        lambda: FISH.decide(LENGTHS),
+        (observations, "take", lambda table, index, out: table.take(index, 0, out, "clip")),
     ),
     (
         "Distinct labels without sorting",
@@ -210,5 +220,5 @@ if __name__ == "__main__":
         for name, case, call, plain in CASES:
             answer, fast = call(), best_seconds(call)
             with patch.object(*plain):
-                np.testing.assert_allclose(call(), answer, rtol=1e-8, err_msg=name)
+                assert np.array_equal(call(), answer) or np.allclose(call(), answer, 1e-8, 0), name
                 show(name, case, times(best_seconds(call) / fast))

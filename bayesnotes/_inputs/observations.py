@@ -10,6 +10,7 @@ import numpy as np
 
 from bayesnotes._numerics.arrays import BLOCK_VALUES
 from bayesnotes._numerics.distribution import Codes, Distribution, log_densities
+from bayesnotes._numerics.take import take
 
 from .checks import Array, Names, as_real, require_finite
 from .features import select_features
@@ -46,18 +47,17 @@ class Reader:
             result, done = None, 0
             for block, total, single in self._blocks(x):
                 part = work(block.astype(float, copy=False))
-                if len(block) == total:
-                    part = part if lookup is None else lookup.take(part, axis=0)
+                if lookup is None and len(block) == total:
                     return part[0] if single else part
                 if result is None:
                     like = part if lookup is None else lookup
                     result = np.empty_like(like, shape=(total, *like.shape[1:]))
                 if lookup is None:
                     result[done : done + len(block)] = part
-                else:  # the default mode would make a copy
-                    lookup.take(part, axis=0, out=result[done : done + len(block)], mode="clip")
+                else:
+                    take(lookup, part, out=result[done : done + len(block)])
                 done += len(block)
-            return result
+            return result[0] if single and result is not None else result
         except ValueError as error:
             failure = error
         # The fault was met in one block. Describe it for the whole of x.

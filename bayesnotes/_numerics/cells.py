@@ -23,7 +23,7 @@ class Thresholds:
 
     def cells(self, values: Array) -> Integers:
         cells = np.zeros(values.shape[1:], np.min_scalar_type(self.count))
-        for cut in self.cuts:
+        for cut in self.cuts.tolist():
             cells += (values[0] >= cut - self.tolerance).view(np.uint8)
             cells += (values[0] > cut + self.tolerance).view(np.uint8)
         return cells

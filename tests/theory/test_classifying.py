@@ -169,3 +169,15 @@ def test_a_covariance_is_singular_only_within_rounding():
     assert correlated(1e-14).cov[0, 1] == 1 - 1e-14
     with pytest.raises(ValueError, match="not positive definite"):
         correlated(2e-16)
+
+
+@pytest.mark.parametrize("rows", [5003, 70_001])
+@pytest.mark.parametrize(
+    "names", [["sea bass", "eel"], [3, 1, 2], [0, "b", (1, 2), 4.5], [*"abcde"]]
+)
+def test_each_of_many_rows_gets_the_name_of_its_nearest_mean(names, rows):
+    rule = bn.minimum_error(bn.Problem({n: bn.Gaussian(k, sd=1) for k, n in enumerate(names)}))
+    x = np.random.default_rng(0).uniform(-0.4, len(names) - 0.6, rows)
+    nearest = np.rint(x).astype(int)
+    assert rule.decide(x).tolist() == [names[k] for k in nearest]
+    np.testing.assert_array_equal(rule.action_probabilities(x), np.eye(len(names))[nearest])
