@@ -216,7 +216,6 @@ def test_capital_russian_labels_under_a_latin_header(read, labels):
     ("labels", "encoding"),
     [
         (["м", "ж"], "cp1251"),
-        (["健康", "患病"], "gbk"),
         (["ЛОЖЬ"], "cp1251"),
         (["мужской", "женский"], "cp866"),
         (["мужской", "женский"], "koi8-r"),
@@ -269,6 +268,7 @@ def test_another_encoding_is_not_taken_for_excels(read, words, encoding):
         ("РОСТ КЛАСС ЯБЛОКО ГРУША", "cp1251"),
         ("Зріст Місто високий низький", "cp1251"),
         ("x class 男 女", "gbk"),
+        ("x class 健康 患病", "gbk"),
         ("身高 诊断 合格 不合格", "gbk"),
         ("Âge Espèce échoué réussi", "cp1252"),
         ("Höhe Qualität groß männlich", "cp1252"),
