@@ -39,7 +39,7 @@ def fit_gaussians(
     ddof : int, default 1
         1 gives the unbiased estimate, and 0 the maximum-likelihood estimate.
     priors : dict or list, optional
-        Use these instead of the class frequencies. A list follows the sorted classes.
+        Use these instead of the class frequencies. A list follows the labels as Python sorts them.
     shrinkage : float, default 0
         k gives (1 - k) * covariance + k * the diagonal of the pooled covariance, so the units of
         the features do not matter.
