@@ -98,7 +98,6 @@ def as_count(name: str, value: Any, low: int = 0, high: float = np.inf) -> int:
 def as_probabilities(name: str, value: Any, *, rows: bool = False) -> Array:
     """Non-negative numbers that sum to 1: one list of them or, with `rows`, also a table."""
     array = as_finite(name, value)
-    array = array[:, 0] if array.shape[1:] == (1,) and not rows else array  # a column vector
     if array.ndim not in ((1, 2) if rows else (1,)):
         raise ValueError(f"{name} must be a list of probabilities, but has shape {array.shape}")
     if (array < 0).any():
@@ -115,6 +114,8 @@ def as_probabilities(name: str, value: Any, *, rows: bool = False) -> Array:
 
 def as_weighting(name: str, value: Any, names: Sequence[Hashable], nouns: str) -> Array:
     """A probability for each name, in their order. None gives them all the same one."""
+    if value is not None and not hasattr(as_frame(value), "keys"):
+        value = as_vector(name, value)
     value = np.full(len(names), 1 / len(names)) if value is None else in_order(name, value, names)
     array = as_probabilities(name, value)
     if len(array) != len(names):

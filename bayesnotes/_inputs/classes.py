@@ -1,38 +1,13 @@
-"""The classes of a problem, or the components of a mixture: densities on the same features."""
+"""The classes of a problem, or the components of a mixture, must describe the same features."""
 
-import warnings
 from collections.abc import Hashable, Mapping
 from itertools import chain
 from typing import Any
-
-import numpy as np
-import scipy
 
 from bayesnotes._numerics.distribution import Distribution
 
 from .checks import Names, as_names, as_positions, positions
 from .labels import plain_spelling, refuse_lookalikes
-
-
-def require_total_one(name: str, given: Any) -> None:
-    """SciPy does not check a density or a probability function that a user has typed."""
-    family = type(getattr(given, "dist", None))
-    is_typed = not family.__module__.startswith(("scipy.", "builtins"))
-    if not is_typed or "_cdf" in vars(family):  # with a _cdf, SciPy need not integrate it
-        return
-    shapes = {key: value for key, value in given.kwds.items() if key not in ("loc", "scale")}
-    standard = given.dist(*given.args[: given.dist.numargs], **shapes)
-    low, high = standard.support()
-    with warnings.catch_warnings(action="ignore"):
-        if hasattr(family, "pdf"):
-            total = scipy.integrate.quad(standard.pdf, low, high, limit=200)[0]
-        else:
-            total = standard.pmf(np.arange(low, high + 1)).sum() if high - low < 1e6 else 1
-    if not abs(total - 1) < 1e-3:
-        raise ValueError(
-            f"{name} has a total probability of {total:.4g}, not 1. Check its constant, and give "
-            "the ends of its support as a= and b="
-        )
 
 
 def with_same_features(

@@ -72,8 +72,8 @@ def _read(table: "pd.DataFrame", name: Hashable) -> Column:
 def _looks_measured(texts: Names, rows: int) -> bool:
     """Whether most of these texts start with a number, and are not a few codes that repeat."""
     numbers = [text for text in map(str, texts) if re.match(r"[-+−– $€£¥]*[.,]?\d", text)]
-    are_whole = not any(re.search(r"^\D|[.,]\d|\d ?%", text) for text in numbers)
-    are_codes = are_whole and len(numbers) <= min(10, rows / 2)
+    are_whole = not any(re.search(r"^[-+−– ]|[.,]\d|\d ?%", text) for text in numbers)
+    are_codes = are_whole and len(numbers) <= min(10, 0.75 * rows)
     return 2 * len(numbers) > len(texts) and not are_codes
 
 

@@ -30,7 +30,8 @@ class LossTable(NamedTuple):
             )
         decided = [action for action in self.actions or () if action in classes]
         expected = sorted(decided, key=classes.index)
-        if self.actions and len(self.actions) == len(classes):  # each may stand for one class
+        if self.actions and len(self.actions) == len(classes) and "reject" not in self.actions:
+            # Each action may stand for the class in its place.
             expected = [name for name, action in zip(classes, self.actions) if action in classes]
         if self.classes is None and decided != expected:
             raise ValueError(

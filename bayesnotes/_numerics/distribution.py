@@ -123,8 +123,8 @@ class Distribution:
                 # Quantiles are slow to find, so two more points go between each two of them.
                 return np.interp(np.arange(3 * len(points) - 2) / 3, range(len(points)), points)
         raise ValueError(
-            f"problem: SciPy cannot find the quantiles of {self}. If you defined it, give it a "
-            "distribution function as well as a density"
+            f"problem: SciPy cannot find the quantiles of {self}. If you defined it, check its "
+            "_cdf and _ppf, or give only its _pdf"
         )
 
 

@@ -57,7 +57,7 @@ class Column:
         """Numbers that are also here with another zero, such as 1.1 as 1.10, or 1 as 01."""
         texts = {text for text in self.texts[self.valid[mark]] if "e" not in text.lower()}
         fractions = texts & set(self.texts[self.numbers[mark] % 1 > 0])
-        pairs = [(t, t + "0") for t in fractions] + [(t, "0" + t) for t in texts]
+        pairs = [(t, t + "0") for t in fractions] + [(t, "0" + t) for t in texts if t[0].isdigit()]
         return sorted(pair for pair in pairs if pair[1] in texts)
 
     def as_text(self) -> np.ndarray:

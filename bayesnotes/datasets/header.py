@@ -10,7 +10,7 @@ from .numerals import as_number, is_number, means_missing, trim
 
 TOP_ROWS = 200  # a table's layout is judged from this many rows that are not empty
 Rows = dict[int, list[str]]  # by the numbers that a spreadsheet gives them
-_NAME = re.compile(r"\D+\d?\D*")  # x1 or area (m2), unlike a mistyped number
+_NAME = re.compile(r"(?!#\w|[<>.*])\D+\d?\D*")  # x1 or area (m2), unlike 2o5, <5 or #N/A
 
 
 def quoted(row: list[str]) -> str:
@@ -87,14 +87,15 @@ class _Top:
         return found
 
     def last_title(self) -> int:
-        """With no header, the titles are the notes and the rows of one text cell at the top."""
+        """With no header, only an empty row under it can tell a title from a row with gaps."""
 
-        def is_title(number: int) -> bool:
+        def may_be_title(number: int) -> bool:
             row = self.rows[number]
             alone = row.keys() == {0} and not is_number(row[0]) and len(self.usual) > 1
-            return alone or _is_note(row)
+            return (alone or _is_note(row)) and not self._recurring(number)
 
-        return max(takewhile(is_title, self.rows), default=0)
+        titles = takewhile(may_be_title, list(self.rows)[:-1])
+        return max((number for number in titles if number + 1 not in self.rows), default=0)
 
     def _spans(self, number: int, several: bool) -> bool:
         """Whether the row is filled across the table. pandas leaves its index unnamed."""

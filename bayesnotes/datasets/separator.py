@@ -13,7 +13,7 @@ from .records import SPACES, single_spaced, top_rows
 
 _CANDIDATES = "\t;|,"  # in order of preference, since commas also occur in numbers and names
 _ONE_COLUMN = "\x1f"  # a separator that no table holds
-_HALF_A_DECIMAL = re.compile(r"^\d+(?:[eE][-+]\d+)? *[;\t|]|[;\t|] *-?\d+$")
+_HALF_A_DECIMAL = re.compile(r"^\d+ *[;\t]|[;\t] *-?\d+$")
 _OTHER_SEPARATOR = re.compile(r"[;|]|(?<!\d),|,(?!\d)|\..*,|,.*[.,]")
 
 
@@ -75,8 +75,7 @@ def _is_spaced(rows: list[list[str]], best: str) -> bool:
         _refuse_to_choose(max(lines, key=len), ";", SPACES)
     if under_a_name and any(map(is_number, rows[1])):  # 5 kg under a name, or data under a title
         _refuse_to_choose(" ".join(rows[1]), ";", SPACES)
-    # Quotation marks around a cell with a space show that the other spaces separate.
-    if any(map(is_number, words)) or any(" " in cell for row in data for cell in row):
+    if any(map(is_number, words)):
         return True
     # Two or three words may be one name. In two columns, each word comes with several others.
     distinct = set(map(tuple, rows[1:]))

@@ -1,6 +1,7 @@
 """Score any rule on any problem."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,6 @@ from .bayes import minimum_error
 from .integration import cell_probabilities, quick_bayes_error
 from .loss import Loss, named_loss, require_loss
 from .problem import Problem, require_problem
-from .results import Estimate
 from .rules import Rule
 from .table import Table
 from .value import Shown
@@ -99,6 +99,15 @@ class Evaluation(Shown):
         rows = ([name, p, *row] for name, p, row in zip(self.classes, self.priors, self.confusion))
         columns = ["true class", "prior", *(f"decide {action}" for action in self.actions)]
         return Table(columns, rows, note=note)
+
+
+class Estimate(float):
+    """A sampled number. In a notebook, it shows its standard error."""
+
+    standard_error = np.nan
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(f"{self:.6g} (standard error {self.standard_error:.2g})")
 
 
 def evaluate(

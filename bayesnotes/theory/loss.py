@@ -11,7 +11,6 @@ from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names, Values
 from bayesnotes._inputs.losses import LossTable, as_loss_table
 
-from .results import Posteriors
 from .table import Table
 from .value import Shown, set_fields
 
@@ -88,9 +87,9 @@ def conditional_risk(posterior: Values, loss: Loss) -> Array:
     Parameters
     ----------
     posterior : list, dict, Series or table
-        P(class | x) for each class, or a row of them for each observation. Labels, and the
-        classes of a result of `posterior`, are matched with the loss's classes. A plain list
-        follows the order of the loss.
+        P(class | x) for each class, or a row of them for each observation. Labels are matched
+        with the loss's classes. A list or an array has none, so it follows the order of the loss.
+        A rule's `loss` is always in the order of its problem's posteriors.
     loss : Loss
 
     Returns
@@ -104,10 +103,6 @@ def conditional_risk(posterior: Values, loss: Loss) -> Array:
     array([12.,  9.])
     """
     given, classes = require_loss(loss), checks.labels_of(posterior, loss.classes)
-    if isinstance(posterior, Posteriors) and set(posterior._classes or ()) == {
-        *(loss.classes or ())
-    }:
-        classes = posterior._classes
     posterior = checks.in_order("posterior", posterior, classes)
     posterior = checks.as_probabilities("posterior", posterior, rows=True)
     table = given.table[:, given.columns(classes)] if classes else given.table

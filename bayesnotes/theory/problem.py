@@ -18,7 +18,6 @@ from bayesnotes._numerics.distribution import Distribution, log_densities, share
 from bayesnotes._numerics.scoring import Scorer, log_normalised, make_scorer
 
 from .distributions.compound import DistributionLike, as_distributions
-from .results import of_classes
 from .table import Table
 from .value import Shown, set_fields
 
@@ -51,7 +50,7 @@ def posterior(priors: Values, likelihoods: Values) -> Array:
 
     joint = priors * likelihoods
     evidence = joint.sum(axis=-1, keepdims=True)
-    return of_classes(joint / evidence, classes)
+    return joint / evidence
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -184,7 +183,7 @@ class Problem(Shown):
             joint /= evidence
             return joint.T
 
-        return of_classes(self._reader.apply(bayes_rule, x), self.classes)
+        return self._reader.apply(bayes_rule, x)
 
     def log_posterior(self, x: Values) -> Array:
         """ln P(class | x). It stays accurate where the posterior rounds to 0 or 1.

@@ -98,8 +98,8 @@ def test_bundled_tables(read, name, separator, decimal, ending):
         ('x\n"1,200.5"\n3\n', {"x": [1200.5, 3]}),
         ("Title\n\nx\n1\n2\n", {"x": [1, 2]}),
         ("name\nAa\nBb, C\nDd\n", {"name": ["Aa", "Bb, C", "Dd"]}),
-        ('x y\nill "Aa B"\nwell "Cc D"\n', {"x": ["ill", "well"], "y": ["Aa B", "Cc D"]}),
-        ("Fish, May\nx|y\n1,5|a\n2,5|b\n3,5|b\n", {"x": [1.5, 2.5, 3.5], "y": ["a", "b", "b"]}),
+        ("name,x\nAa,#N/A\nBb,2\nCc,3\n", {"name": ["Aa", "Bb", "Cc"], "x": ["#N/A", 2, 3]}),
+        ("x,y\n.5,a\n0.5,b\n.5,a\n", {"x": [0.5] * 3, "y": ["a", "b", "a"]}),
         ("Title\nx,y\n1,a\n", {"x": [1], "y": ["a"]}),
         ("x,y\n1,5\n2,7\n", {"x": [1, 2], "y": [5, 7]}),
         ("x|by, y\n1|Aa, B\n2|Cc, D\n", {"x": [1, 2], "by, y": ["Aa, B", "Cc, D"]}),
@@ -186,6 +186,14 @@ def test_a_doubt_names_the_argument_that_settles_it(read, content, cause, argume
 def test_a_faulty_file_is_refused(read, content, cause):
     with pytest.raises(ValueError, match=f"table.csv: .*({cause})"):
         read(content)
+
+
+@pytest.mark.parametrize(
+    "content", ["ill,\nwell,1.5\nwell,2.5\n", "A:,1\nB:,2\nC:,3\n", "a,\n\nb,1\n\na,2\n"]
+)
+def test_with_no_header_a_first_row_of_data_is_kept(read, content):
+    labels = [line.split(",")[0] for line in content.split()]
+    assert read(content, header=False)["column A"].tolist() == labels
 
 
 def test_excel_drops_separators_from_a_block_of_rows(read):

@@ -1,6 +1,5 @@
 """Whatever carries labels is matched by them, or refused."""
 
-import pickle
 from collections import namedtuple
 
 import numpy as np
@@ -58,26 +57,17 @@ def test_numbered_columns_in_another_order_need_named_features():
         bn.Problem(CLASSES).posterior(x)
 
 
-def test_posteriors_are_matched_with_the_classes_of_a_loss():
-    loss = bn.Loss([[0, 1], [10, 0]], rows="action", classes=["b", "a"])
-    expected = [AT_B[0], 10 * AT_B[1]]
-    rows = NAMED.posterior([ROW] * 3)
-    from_numbers = bn.posterior({"a": 0.5, "b": 0.5}, AT_B)
-    for posterior in (NAMED.posterior(ROW), from_numbers, rows[1], rows[:, ::-1][0], [*AT_B[::-1]]):
-        np.testing.assert_allclose(bn.conditional_risk(posterior, loss), expected)
-    np.testing.assert_allclose(bn.conditional_risk(rows[[0, 2]], loss), [expected] * 2)
+def test_a_rule_has_its_loss_in_the_order_of_the_posteriors():
+    rule = bn.minimum_risk(NAMED, bn.Loss([[0, 1], [10, 0]], rows="action", classes=["b", "a"]))
+    risks = bn.conditional_risk(NAMED.posterior(ROW), rule.loss)
+    assert dict(zip(rule.actions, risks)) == pytest.approx({"b": AT_B[0], "a": 10 * AT_B[1]})
 
 
-def test_posteriors_behave_as_a_plain_array():
-    rows = NAMED.posterior([ROW, ROW - 1])
-    plain = np.array(rows)
-    for work in (
-        *(np.sum, np.max, np.std, np.median, np.argmax, np.log, np.transpose, np.flip, np.cumsum),
-        *(list, pd.DataFrame, np.ndarray.tolist, str, lambda p: pickle.loads(pickle.dumps(p))),
-        *(lambda p: p.round(2), lambda p: p @ [1, 2], lambda p: p[0] @ p[1], lambda p: p[p > 0.5]),
-        *(lambda p: p[0][1], lambda p: p.argmax(axis=1), lambda p: (p > 0.5).all(), lambda p: p),
-    ):
-        assert repr(work(rows)) == repr(work(plain))
+def test_a_labelled_column_of_probabilities_is_not_read_by_position():
+    column = pd.DataFrame([0.2, 0.8], index=["b", "a"])
+    for call in (bn.Categorical, NAMED.with_priors, lambda p: bn.posterior(p, {"a": 1, "b": 2})):
+        with pytest.raises(ValueError, match="shape|unknown name"):
+            call(column)
 
 
 def test_labelled_rows_of_numbers_are_matched():

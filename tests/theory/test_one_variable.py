@@ -148,6 +148,9 @@ def test_a_density_whose_quantiles_scipy_cannot_find_is_refused():
         def _pdf(self, x):
             return np.exp(-abs(x)) / 2
 
+        def _cdf(self, x):
+            return stats.laplace.cdf(x)
+
         def _ppf(self, q):
             raise RuntimeError("failed to converge")
 

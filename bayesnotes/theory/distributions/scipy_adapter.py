@@ -6,10 +6,10 @@ import numpy as np
 import scipy
 
 from bayesnotes._inputs.checks import as_real
-from bayesnotes._inputs.classes import require_total_one
 from bayesnotes._numerics.distribution import Distribution
 from bayesnotes._numerics.kernel_density import KernelDensity
 from bayesnotes._numerics.scipy_classes import Multivariate, Univariate
+from bayesnotes._numerics.typed_density import TypedDensity
 
 from .gaussian import Gaussian
 
@@ -46,5 +46,26 @@ def from_scipy(name: str, given: Any) -> Distribution:
         )
     if isinstance(getattr(given, "dist", given), type(stats.norm) | stats.Normal):
         return Gaussian(given.mean(), sd=given.std() if hasattr(given, "std") else given.sigma)
-    require_total_one(name, given)
-    return Univariate(given, *support.tolist())
+    family = type(getattr(given, "dist", given))
+    if family.__module__.startswith("scipy."):
+        return Univariate(given, *support.tolist())
+    return _typed(name, given, family, *support.tolist())
+
+
+def _typed(name: str, given: Any, family: Any, low: float, high: float) -> Distribution:
+    """A distribution that the user has defined. SciPy does not check that its total is 1."""
+    distribution, total = Univariate(given, low, high), 1.0
+    if getattr(family, "_cdf", None) is scipy.stats.rv_continuous._cdf:
+        try:
+            distribution = density = TypedDensity(given, low, high)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"the density of {name} must work on an array: {error}") from None
+        total = density.total
+    elif issubclass(family, scipy.stats.rv_discrete) and high - low < 1e6:
+        total = given.pmf(np.arange(low, high + 1)).sum()
+    if not abs(total - 1) < 1e-3:
+        raise ValueError(
+            f"{name} has a total probability of {total:.4g}, not 1. Check its constant, and give "
+            "the ends of its support as a= and b="
+        )
+    return distribution
