@@ -15,7 +15,6 @@ _OTHERS = (
     *("cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp932", "cp949", "big5hkscs"),
 )
 _SURE = 10  # on a few words, a wrong candidate leads the right one by less than this factor
-_HANDICAPS = {"cp949": 0.5}  # a few Chinese words often score a little higher as Korean
 _ADVICE = 'pass the right encoding=, such as "cp1251" or "gbk", or save it as CSV UTF-8 or xlsx'
 
 
@@ -49,7 +48,7 @@ def _likely_encoding(sample: bytes, candidates: Sequence[str], others: Sequence[
     reading = sample.decode(best, "replace")
     for other, score in scores.items():
         other_reading = sample.decode(other, "replace")
-        lead = _SURE if other in candidates else _HANDICAPS.get(other, 1)
+        lead = _SURE if other in candidates else 1
         if other_reading != reading and scores.get(best, 0) <= lead * score:
             raise ValueError(
                 f'its encoding is not certain. With encoding="{best}" it holds {reading[:40]!r}. '

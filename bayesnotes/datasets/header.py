@@ -34,8 +34,16 @@ def find_header(top: Rows, header: int | None, optional: bool = False) -> tuple[
     return int(header), top[header]
 
 
-def _mostly_numbers(cells: list[str]) -> bool:
-    return 2 * sum(map(is_number, cells)) >= len(cells) > 0
+def _form(cell: str) -> str:
+    """What the values of a column share: 0 for any number, 0-0-0 for a date. Words have no form."""
+    if is_number(cell):
+        return "0"
+    return re.sub(r"\d+", "0", cell) if re.fullmatch(r"\d[\d./:-]+", cell) else ""
+
+
+def _usual_form(cells: list[str]) -> str:
+    forms = list(map(_form, cells))
+    return next((form for form in forms if form and 2 * forms.count(form) >= len(forms)), "")
 
 
 def _is_note(row: dict[int, str]) -> bool:
@@ -55,7 +63,7 @@ class _Top:
         places = set().union(*lower)
         columns = {place: [row[place] for row in lower if place in row] for place in places}
         self.usual = {place for place in places if 2 * len(columns[place]) > len(lower)}
-        self.numeric = {place for place in places if _mostly_numbers(columns[place])}
+        self.forms = {place: form for place in places if (form := _usual_form(columns[place]))}
 
     def header(self, optional: bool) -> int:
         numbers = list(self.rows)
@@ -91,8 +99,9 @@ class _Top:
 
         def may_be_title(number: int) -> bool:
             row = self.rows[number]
-            alone = row.keys() == {0} and not is_number(row[0]) and len(self.usual) > 1
-            return (alone or _is_note(row)) and not self._recurring(number)
+            alone = row.keys() == {0} and not _form(row[0])
+            unlike_data = alone and (len(self.usual) > 1 or bool(self.forms))
+            return (unlike_data or _is_note(row)) and not self._recurring(number)
 
         titles = takewhile(may_be_title, list(self.rows)[:-1])
         return max((number for number in titles if number + 1 not in self.rows), default=0)
@@ -114,30 +123,31 @@ class _Top:
         columns = ([row[i] for row in self.rows.values() if i in row] for i in self.rows[number])
         return [len(set(cells)) / len(cells) for cells in columns]
 
-    def _over_numbers(self, number: int) -> list[str]:
-        row = self.rows[number]
-        return [row[place] for place in self.numeric & row.keys() if not means_missing(row[place])]
+    def _over_values(self, number: int) -> list[tuple[str, bool]]:
+        """Each of the row's cells whose column has a form, and whether the cell has that form."""
+        cells = [(self.rows[number].get(place, ""), form) for place, form in self.forms.items()]
+        return [(cell, _form(cell) == form) for cell, form in cells if not means_missing(cell)]
 
     def _is_data(self, number: int) -> bool:
-        if cells := self._over_numbers(number):
-            return _mostly_numbers(cells)
+        if cells := self._over_values(number):
+            return 2 * sum(alike for _, alike in cells) >= len(cells)
         # Only a column of labels can show it. In a column of people's names, nothing comes again.
         return 2 * self._recurring(number) > sum(share < 1 for share in self._variety(number))
 
     def _is_measured(self, number: int) -> bool:
         """Whether the row holds numbers that do not count up in equal steps, as names do."""
-        steps = np.diff([as_number(cell, ".") for cell in self._over_numbers(number)])
+        steps = np.diff([as_number(cell, ".") for cell, _ in self._over_values(number)])
         counts_up = steps.size and (steps == (steps[0] if steps.size > 1 else 1)).all()
-        return bool(self.numeric) and not (counts_up and steps[0] > 0)
+        return bool(self.forms) and not (counts_up and steps[0] > 0)
 
     def _is_names(self, number: int) -> bool:
         """Whether the row has words over numbers or, with no numbers, new words over labels."""
         if self._recurring(number):
             return False
-        if not self.numeric:
+        if not self.forms:
             return min(self._variety(number)) < 0.5
-        cells = self._over_numbers(number)
-        return bool(cells) and all(map(_NAME.fullmatch, cells))
+        cells = self._over_values(number)
+        return bool(cells) and all(_NAME.fullmatch(cell) for cell, _ in cells)
 
     def _is_sentence(self, number: int) -> bool:
         """Whether the row was cut at the commas of prose, each followed by a space."""
@@ -154,7 +164,7 @@ class _Top:
         if self._is_sentence(number) and not self._is_sentence(following):
             if names_follow or len(self.raw[number]) != len(self.raw[following]):
                 return not self._is_data(following)
-            if not self.numeric and not self._is_data(following):
+            if not self.forms and not self._is_data(following):
                 self._refuse_to_choose(number, following)
         if names_follow:
             self._refuse_to_choose(number, following)

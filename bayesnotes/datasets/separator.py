@@ -13,11 +13,11 @@ from .records import SPACES, single_spaced, top_rows
 
 _CANDIDATES = "\t;|,"  # in order of preference, since commas also occur in numbers and names
 _ONE_COLUMN = "\x1f"  # a separator that no table holds
-_HALF_A_DECIMAL = re.compile(r"^\d+ *[;\t]|[;\t] *-?\d+$")
+_HALF_A_DECIMAL = re.compile(r"^[\dE+-]+ *[;|\t]|[;|\t] *-?\d+$")
 _OTHER_SEPARATOR = re.compile(r"[;|]|(?<!\d),|,(?!\d)|\..*,|,.*[.,]")
 
 
-def find_separator(content: bytes) -> str:
+def find_separator(content: bytes, decimal: str | None) -> str:
     content = b"".join(islice((line for line in io.BytesIO(content) if line.strip()), 1000))
     tops = {each: list(top_rows(content, each).values()) for each in _CANDIDATES}
     if empty := [each for each in tops if not tops[each]]:
@@ -30,7 +30,7 @@ def find_separator(content: bytes) -> str:
     if _mixes_tabs_and_spaces(spaced, tops[best]) if has_tabs else _is_spaced(spaced, best):
         _refuse_cut_cells(spaced)
         return SPACES
-    return _ONE_COLUMN if best == "," and _is_one_column(tops[best]) else best
+    return _ONE_COLUMN if best == "," and _is_one_column(tops[best], decimal) else best
 
 
 def _regular_rows(rows: list[list[str]]) -> int:
@@ -44,16 +44,17 @@ def _regular_rows(rows: list[list[str]]) -> int:
     return max(widths.values(), default=0)
 
 
-def _is_one_column(rows: list[list[str]]) -> bool:
+def _is_one_column(rows: list[list[str]], decimal: str | None) -> bool:
     """Where the separator is a semicolon, Excel writes a lone column's commas without quotes."""
     cut = [row for row in rows if len(row) > 1]
     numbers = [is_number(trim(",".join(row))) for row in cut]
     under_a_name = len(rows[0]) == 1
-    if under_a_name and numbers[0]:
+    if (under_a_name and numbers[0]) or (all(numbers) and decimal == ","):
         return True
     words = not any(is_number(trim(cell)) for row in cut for cell in row)
     like_prose = len(cut) > 1 and len(cut[0]) == 2 and cut[0][1].startswith(" ")
-    if like_prose and (all(numbers[1:]) or (under_a_name and words)):
+    like_decimals = not decimal and all(re.fullmatch(r"-?\d+,\d+ *", ",".join(row)) for row in cut)
+    if like_decimals or (like_prose and (all(numbers[1:]) or (under_a_name and words))):
         _refuse_to_choose(",".join(cut[0]), ";", ",")
     return False
 

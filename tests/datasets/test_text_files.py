@@ -104,6 +104,10 @@ def test_bundled_tables(read, name, separator, decimal, ending):
         ("x,y\n1,5\n2,7\n", {"x": [1, 2], "y": [5, 7]}),
         ("x|by, y\n1|Aa, B\n2|Cc, D\n", {"x": [1, 2], "by, y": ["Aa, B", "Cc, D"]}),
         ("Title\n\nkind\n" + "a\nb\n" * 4, {"kind": ["a", "b"] * 4}),
+        ("Title\n\nday\n2024-05-01\n2024-05-02\n", {"day": ["2024-05-01", "2024-05-02"]}),
+        ("k,2024-05-01\na,1.5\nb,2\n", {"k": ["a", "b"], "2024-05-01": [1.5, 2]}),
+        ("x|by, y\n1,5|a\n2,5|b\n", {"x": [1.5, 2.5], "by, y": ["a", "b"]}),
+        ("x, cm|y\n1,5|a\n2,5|b\n3,5|a\n", {"x, cm": [1.5, 2.5, 3.5], "y": list("aba")}),
     ],
 )
 def test_small_tables(read, content, columns):
@@ -121,6 +125,10 @@ def test_small_tables(read, content, columns):
          {"column A": ["u", "v", "u"], "column B": ["a", "a", "b"]}),
         ("Aa,f\nBb,m\nCc,f\n", "row 1 .* looks like data", {"header": False},
          {"column A": ["Aa", "Bb", "Cc"], "column B": ["f", "m", "f"]}),
+        ("1.5.2024;a\n2.5.2024;b\n", "row 1 .* looks like data", {"header": False},
+         {"column A": ["1.5.2024", "2.5.2024"], "column B": ["a", "b"]}),
+        ("Title\nday\n1.5.2024\n2.5.2024\n", "row 1 .* or row 2", {"header": 2},
+         {"day": ["1.5.2024", "2.5.2024"]}),
         ("a\nb\na\n", "row 1 .* looks like data", {"header": False}, {"column A": list("aba")}),
         ("Title\nkind\n" + "a\nb\n" * 4, "row 1 .* or row 2", {"header": 2},
          {"kind": ["a", "b"] * 4}),
@@ -196,6 +204,20 @@ def test_with_no_header_a_first_row_of_data_is_kept(read, content):
     assert read(content, header=False)["column A"].tolist() == labels
 
 
+def test_a_title_over_one_column_with_no_header(read):
+    assert read("Title\n\n1.5\n2.5\n3\n", header=False)["column A"].tolist() == [1.5, 2.5, 3]
+
+
+def test_whole_numbers_round_a_comma_may_be_one_column_or_two(read):
+    content = "170,5\n-82,25\n"
+    with pytest.raises(ValueError, match="'170,5' may be one cell or two"):
+        read(content, header=False)
+    for one in [{"separator": ";"}, {"decimal": ","}]:
+        assert read(content, header=False, **one).to_numpy().tolist() == [[170.5], [-82.25]]
+    for two in [{"separator": ","}, {"decimal": "."}]:
+        assert read(content, header=False, **two).to_numpy().tolist() == [[170, 5], [-82, 25]]
+
+
 def test_excel_drops_separators_from_a_block_of_rows(read):
     table = read("x,y,note\n1,a,odd\n" + "2,b,\n" * 14 + "3,c\n" * 16 + "4,d,odd\n")
     assert table["x"].tolist() == [1] + [2] * 14 + [3] * 16 + [4]
@@ -225,6 +247,7 @@ def test_capital_russian_labels_under_a_latin_header(read, labels):
     [
         (["м", "ж"], "cp1251"),
         (["ЛОЖЬ"], "cp1251"),
+        (["健康", "患病"], "gbk"),
         (["мужской", "женский"], "cp866"),
         (["мужской", "женский"], "koi8-r"),
     ],
@@ -259,6 +282,7 @@ def small_table(words):
         ("Ağırlık Sınıf düşük yüksek", "cp1254"),
         ("Μήκος Διάγνωση ασθενής υγιής", "cp1253"),
         ("몸무게 진단 양성 음성", "euc-kr"),
+        ("속도 소득 습도 습도", "euc-kr"),
         ("血圧 種類 陽性 陰性", "shift-jis"),
         ("體重 診斷 患病 健康", "big5"),
     ],
@@ -276,7 +300,6 @@ def test_another_encoding_is_not_taken_for_excels(read, words, encoding):
         ("РОСТ КЛАСС ЯБЛОКО ГРУША", "cp1251"),
         ("Зріст Місто високий низький", "cp1251"),
         ("x class 男 女", "gbk"),
-        ("x class 健康 患病", "gbk"),
         ("身高 诊断 合格 不合格", "gbk"),
         ("Âge Espèce échoué réussi", "cp1252"),
         ("Höhe Qualität groß männlich", "cp1252"),
