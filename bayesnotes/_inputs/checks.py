@@ -9,6 +9,8 @@ from numpy.typing import ArrayLike
 from bayesnotes._numerics.arrays import Array
 from bayesnotes._numerics.distribution import Names
 
+from .class_order import order_of, require_order
+
 # Values in order, or by name. A pandas Series or DataFrame is both.
 Values = ArrayLike | Mapping[Any, ArrayLike]
 Seed = int | np.random.Generator
@@ -123,7 +125,17 @@ def as_weighting(name: str, value: Any, names: Sequence[Hashable], nouns: str) -
     return array
 
 
-def as_likelihoods(value: Any, priors: Array) -> Array:
+def as_priors_and_likelihoods(priors: Any, likelihoods: Any) -> tuple[Names | None, Array, Array]:
+    """The classes, if either argument shows them, and both arguments in their order."""
+    labels = labels_of(priors, labels_of(likelihoods))
+    classes = labels or labels_of(likelihoods) or order_of(likelihoods) or order_of(priors)
+    require_order("priors", priors, classes)
+    require_order("likelihoods", likelihoods, classes)
+    priors = as_probabilities("priors", in_order("priors", priors, labels))
+    return classes, priors, _as_likelihoods(in_order("likelihoods", likelihoods, labels), priors)
+
+
+def _as_likelihoods(value: Any, priors: Array) -> Array:
     """A likelihood for each prior, or rows of them, scaled so that they cannot all underflow."""
     array = as_finite("likelihoods", value)
     if array.ndim not in (1, 2) or array.shape[-1] != len(priors):

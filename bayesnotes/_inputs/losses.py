@@ -7,6 +7,7 @@ import numpy as np
 
 from . import checks
 from .checks import Array, Names
+from .class_order import order_of, require_order
 from .labels import refuse_lookalikes
 
 
@@ -54,6 +55,18 @@ class LossTable(NamedTuple):
                 "name them with actions="
             )
         return self.table[np.ix_(order, order)], classes
+
+    def paired_with(self, posterior: Any) -> tuple[Array, Array]:
+        """Posteriors and the table, with their classes in one order."""
+        require_order("posterior", posterior, self.classes)
+        labels = checks.labels_of(posterior, self.classes)
+        classes = labels or self.classes or order_of(posterior)
+        posterior = checks.in_order("posterior", posterior, labels)
+        posterior = checks.as_probabilities("posterior", posterior, rows=True)
+        count, width = posterior.shape[-1], self.table.shape[1]
+        if count != width:
+            raise ValueError(f"posterior covers {count} classes, but loss covers {width}")
+        return posterior, self.table[:, self.columns(classes)] if classes else self.table
 
     def select(self, actions: Sequence[Hashable], classes: Names, in_order: bool) -> Array:
         """The losses of these actions, with a row for each of these classes.

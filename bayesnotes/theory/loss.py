@@ -89,7 +89,7 @@ def conditional_risk(posterior: Values, loss: Loss) -> Array:
     posterior : list, dict, Series or table
         P(class | x) for each class, or a row of them for each observation. Labels are matched
         with the loss's classes. A list or an array has none, so it follows the order of the loss.
-        A rule's `loss` is always in the order of its problem's posteriors.
+        A problem's priors and posteriors are refused if the loss has the classes in another order.
     loss : Loss
 
     Returns
@@ -102,14 +102,7 @@ def conditional_risk(posterior: Values, loss: Loss) -> Array:
     >>> bn.conditional_risk([9 / 11, 2 / 11], bn.Loss([[0, 6], [1, 0]], rows="action")) * 11
     array([12.,  9.])
     """
-    given, classes = require_loss(loss), checks.labels_of(posterior, loss.classes)
-    posterior = checks.in_order("posterior", posterior, classes)
-    posterior = checks.as_probabilities("posterior", posterior, rows=True)
-    table = given.table[:, given.columns(classes)] if classes else given.table
-    if posterior.shape[-1] != table.shape[1]:
-        raise ValueError(
-            f"posterior covers {posterior.shape[-1]} classes, but loss covers {table.shape[1]}"
-        )
+    posterior, table = require_loss(loss).paired_with(posterior)
     return posterior @ table.T
 
 

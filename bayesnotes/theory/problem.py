@@ -11,6 +11,7 @@ import numpy as np
 
 from bayesnotes._inputs import checks
 from bayesnotes._inputs.checks import Array, Names, Seed, Values
+from bayesnotes._inputs.class_order import require_order, with_order
 from bayesnotes._inputs.features import as_feature_positions
 from bayesnotes._inputs.labels import label_array
 from bayesnotes._inputs.observations import Reader
@@ -42,15 +43,11 @@ def posterior(priors: Values, likelihoods: Values) -> Array:
     >>> bn.posterior(priors=[0.9, 0.1], likelihoods=[0.2, 0.4]) * 11
     array([9., 2.])
     """
-    classes = checks.labels_of(priors, checks.labels_of(likelihoods))
-    priors = checks.as_probabilities("priors", checks.in_order("priors", priors, classes))
-    likelihoods = checks.as_likelihoods(
-        checks.in_order("likelihoods", likelihoods, classes), priors
-    )
+    classes, priors, likelihoods = checks.as_priors_and_likelihoods(priors, likelihoods)
 
     joint = priors * likelihoods
     evidence = joint.sum(axis=-1, keepdims=True)
-    return joint / evidence
+    return with_order(joint / evidence, classes)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -105,9 +102,11 @@ class Problem(Shown):
             raise ValueError("classes must be a dict of at least two names and their distributions")
         names = checks.as_names("classes", classes, len(classes))
         distributions, features = as_distributions("classes", "class", classes, features)
+        require_order("priors", priors, names)
         priors = checks.as_weighting("priors", priors, names, "classes")
         set_fields(self, classes=names, distributions=distributions, priors=priors)
         set_fields(self, features=features, dimension=distributions[0].dimension)
+        with_order(self.priors, names)
 
     def with_priors(self, priors: Values) -> "Problem":
         """The same classes with other priors P(class), given as a list or by name.
@@ -159,7 +158,7 @@ class Problem(Shown):
             checks.require_finite("x", block)
             return np.exp(log_densities(self.distributions, block)).T
 
-        return self._reader.apply(densities, x)
+        return with_order(self._reader.apply(densities, x), self.classes)
 
     def posterior(self, x: Values) -> Array:
         """P(class | x) = P(class) p(x | class) / p(x), with a column for each class.
@@ -183,7 +182,7 @@ class Problem(Shown):
             joint /= evidence
             return joint.T
 
-        return self._reader.apply(bayes_rule, x)
+        return with_order(self._reader.apply(bayes_rule, x), self.classes)
 
     def log_posterior(self, x: Values) -> Array:
         """ln P(class | x). It stays accurate where the posterior rounds to 0 or 1.

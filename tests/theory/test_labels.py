@@ -63,6 +63,55 @@ def test_a_rule_has_its_loss_in_the_order_of_the_posteriors():
     assert dict(zip(rule.actions, risks)) == pytest.approx({"b": AT_B[0], "a": 10 * AT_B[1]})
 
 
+B_THEN_A = bn.Loss([[0, 1], [10, 0]], rows="action", classes=["b", "a"])
+SWAPPED = bn.Problem({"b": CLASSES["b"], "a": CLASSES["a"]})
+MANY = np.tile([0.0, 12.0], (200_000, 1))  # more than one block
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        lambda: NAMED.priors,
+        lambda: NAMED.posterior(ROW),
+        lambda: NAMED.posterior(MANY[:2])[1],
+        lambda: NAMED.posterior(MANY)[-1],
+        lambda: bn.posterior({"a": 0.9, "b": 0.1}, [0.2, 0.4]),
+        lambda: bn.posterior([0.9, 0.1], {"a": 0.2, "b": 0.4}),
+        lambda: bn.posterior([0.9, 0.1], NAMED.density(ROW)),
+    ],
+)
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda p: bn.conditional_risk(p, B_THEN_A),
+        lambda p: bn.conditional_risk(p, bn.Loss(np.eye(2), rows="action", actions=["b", "a"])),
+        lambda p: bn.posterior(p, {"b": 0.4, "a": 0.2}),
+        lambda p: bn.posterior(p, SWAPPED.density([0, 12])),
+        lambda p: bn.posterior({"b": 0.1, "a": 0.9}, p),
+        SWAPPED.with_priors,
+    ],
+)
+def test_a_result_is_not_read_in_another_order_of_its_classes(result, use):
+    with pytest.raises(ValueError, match=r"order \['a', 'b'\]"):
+        use(result())
+
+
+def test_a_result_can_be_named_or_reordered():
+    p = NAMED.posterior(MANY[:2])
+    with pytest.raises(ValueError, match="give the names") as refusal:
+        bn.conditional_risk(p, B_THEN_A)
+    advice = eval(str(refusal.value).split("as in ")[1], {"posterior": p})
+    for posterior in [advice, p[:, ::-1], p[:, [1, 0]], pd.DataFrame(p, columns=["a", "b"])]:
+        expected = [[AT_B[0], 10 * AT_B[1]]] * 2
+        np.testing.assert_allclose(bn.conditional_risk(posterior, B_THEN_A), expected)
+
+
+def test_a_new_array_does_not_take_the_order_of_a_deleted_one():
+    for _ in range(50):  # Python gives the new array the address of the old one
+        bn.posterior({"a": 0.9, "b": 0.1}, [0.2, 0.4])
+        assert bn.conditional_risk(np.array([1.0, 0.0]), B_THEN_A).tolist() == [0, 10]
+
+
 def test_a_labelled_column_of_probabilities_is_not_read_by_position():
     column = pd.DataFrame([0.2, 0.8], index=["b", "a"])
     for call in (bn.Categorical, NAMED.with_priors, lambda p: bn.posterior(p, {"a": 1, "b": 2})):
