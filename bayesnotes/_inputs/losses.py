@@ -27,7 +27,7 @@ class LossTable(NamedTuple):
         if self.table.shape[1] != len(classes):
             raise ValueError(
                 f"loss covers {self.table.shape[1]} classes, but the problem has {len(classes)}; "
-                "check whether its rows are actions or classes"
+                "check whether its rows are actions or classes, or name them with classes="
             )
         decided = [action for action in self.actions or () if action in classes]
         expected = sorted(decided, key=classes.index)

@@ -120,6 +120,8 @@ class Reader:
         if not self.codes:
             return x
         is_frame = hasattr(x, "columns")
+        if self.dimension == 1 and any(isinstance(name, tuple) for name in self.codes[0]):
+            x = _keeping_tuples(x)
         x = x.copy(deep=False) if is_frame else np.array(x, dtype=object, order="C")
         rows = self._shaped(x)[0]
         for column, codes in self.codes.items():
@@ -141,6 +143,13 @@ class Reader:
             else:
                 rows[:, column] = found
         return x
+
+
+def _keeping_tuples(x: Any) -> Any:
+    """NumPy would make a row of an outcome such as (0, 1)."""
+    if isinstance(x, tuple):
+        return np.fromiter([x], object).reshape(())
+    return np.fromiter(x, object) if isinstance(x, list) else x
 
 
 def _length(table: Any) -> int:

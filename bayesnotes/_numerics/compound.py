@@ -43,7 +43,7 @@ class WeightedSum(Distribution):
     def _log_density(self, x: Array) -> Array:
         logs = self._log_sum(np.fmax(c._log_density(x), -np.inf) for c in self.components)
         # A component that underflows may be as large as exp(-745), so a smaller sum is unknown.
-        if len(far := np.flatnonzero(logs < -735)):
+        if len(far := np.flatnonzero(logs < max(-735, self._floor))):
             logs[far[self._underflows(x[far])]] = -np.inf
         return logs
 

@@ -44,6 +44,7 @@ class Distribution:
     _surface = ""  # the surface on which the density is defined, if it is not the whole space
     _support = (-np.inf, np.inf)  # of one variable
     _breaks: Array = np.empty(0)  # the points at which the density of one variable may jump
+    _floor = -np.inf  # a log density that is no larger may be wrong, because of underflow
 
     @property
     def dimension(self) -> int:
@@ -76,9 +77,9 @@ class Distribution:
         raise NotImplementedError
 
     def _underflows(self, x: Array) -> np.ndarray:
-        """Where a density that is computed as 0 may really be a very small number."""
+        """Where a density is very small, and cannot be computed."""
         low, high = self._support
-        return ~(self._log_density(x) > -np.inf) & (low < x[:, 0]) & (x[:, 0] < high)
+        return ~(self._log_density(x) > self._floor) & (low < x[:, 0]) & (x[:, 0] < high)
 
     def _log_masses(self, outcomes: list[Array]) -> Iterator[Array]:
         """The log density at each block of `combinations(outcomes)`."""
@@ -136,10 +137,11 @@ def log_densities(distributions: Sequence[Distribution], x: Array) -> Array:
 def comparable_log_densities(distributions: Sequence[Distribution], x: Array) -> Array:
     """The same, or NaN where x is not finite, or where underflow hides which is the largest."""
     logs = log_densities(distributions, x)
-    if np.isfinite(logs).all():
+    floor = max(distribution._floor for distribution in distributions)
+    if logs.min(initial=np.inf) > floor and logs.max(initial=0) < np.inf:
         return logs
     logs = np.fmax(logs, -np.inf)  # far out, SciPy may give NaN for 0
-    unsure = logs.max(axis=0) < UNDERFLOW
+    unsure = logs.max(axis=0) < max(UNDERFLOW, floor + 8)
     if unsure.any():
         unsure[unsure] = np.any([d._underflows(x[unsure]) for d in distributions], axis=0)
     return np.where(unsure | ~np.isfinite(x).all(axis=1), np.nan, logs)

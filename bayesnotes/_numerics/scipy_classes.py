@@ -14,6 +14,15 @@ from .lookup import Lookup
 # SciPy has two interfaces, such as stats.gamma(2) and stats.Normal(). These are their names.
 _NEWER_NAMES = {"sf": "ccdf", "ppf": "icdf", "isf": "iccdf"}
 _SURFACES = {"dirichlet": "a simplex", "vonmises_fisher": "a sphere"}
+_SUBNORMAL = float(np.log(np.finfo(float).tiny))  # smaller floats have fewer digits
+
+
+def overrides(family: Any, method: str) -> bool:
+    """Whether a continuous family has its own formula for a method, such as "cdf"."""
+    if isinstance(family, scipy.stats.rv_continuous):
+        name = f"_{method}"
+        return getattr(type(family), name) is not getattr(scipy.stats.rv_continuous, name)
+    return f"_{method}_formula" in vars(type(family))
 
 
 class Univariate(Distribution):
@@ -25,6 +34,9 @@ class Univariate(Distribution):
         self._discrete = (bool(bases & {"rv_discrete", "DiscreteDistribution"}),)
         self._is_short = high - low <= 8
         self._breaks = np.array([end for end in (low, high) if np.isfinite(end)])
+        self._is_laplace = "laplace_gen" in bases  # its logpdf underflows, so it is replaced
+        if "rv_continuous" in bases and not (self._is_laplace or overrides(self._family, "logpdf")):
+            self._floor = _SUBNORMAL
         if "rv_histogram" in bases:
             bins = self._family._hbins  # SciPy has no public name for them
             self._breaks = np.interp(bins, bins[[0, -1]], [low, high])
@@ -34,7 +46,7 @@ class Univariate(Distribution):
         return (getattr(self._given, name, None) or getattr(self._given, _NEWER_NAMES[name]))(x)
 
     def _log_density(self, x: Array) -> Array:
-        if isinstance(self._family, type(scipy.stats.laplace)):  # its logpdf underflows
+        if self._is_laplace:
             return _log_laplace(x[:, 0], *self._given.args, **self._given.kwds)
         if self._is_short and self._table:
             return self._table.log_mass(x[:, 0])

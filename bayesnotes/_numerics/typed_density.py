@@ -23,13 +23,41 @@ class TypedDensity(Univariate):
 
     def __init__(self, given: Any, low: float, high: float) -> None:
         super().__init__(given, low, high)
-        loc = given.kwds.get("loc", [*given.args[given.dist.numargs :], 0][0])
+        loc = 0
+        if hasattr(given, "dist"):
+            loc = given.kwds.get("loc", [*given.args[given.dist.numargs :], 0][0])
         knots = np.add.outer([loc, *self._breaks], [*-_DISTANCES, 0, *_DISTANCES])
         self._knots = self._refined(np.unique(knots.clip(low, high)))
         masses = self._integrals(self._knots[:-1], self._knots[1:])
         self.total = masses.sum()
         self._below = np.append(0, masses.cumsum())
         self._above = np.append(masses[::-1].cumsum()[::-1], 0)
+        self._support = self._end(self._knots[::-1], low), self._end(self._knots, high)
+        self._breaks = np.array([end for end in self._support if np.isfinite(end)])
+
+    def _end(self, knots: Array, stated: float) -> float:
+        """Where the formula becomes 0, if it does so before the stated end and means to."""
+        densities = self._call("pdf", knots)
+        last = np.flatnonzero((densities > 0) & (densities < np.inf)).max(initial=-1)
+        if last in (-1, len(knots) - 1) or knots[last + 1] == stated:
+            return stated
+        inside, outside = knots[last : last + 2].tolist()
+        if not self._is_exactly_zero(outside):
+            self._floor = max(self._floor, np.log(densities[last]))
+            return stated
+        for _ in range(8):
+            x = np.linspace(inside, outside, 257)
+            last = np.flatnonzero(self._call("pdf", x) > 0)[-1]
+            inside, outside = x[last : last + 2].tolist()
+        return min(inside, outside, key=lambda end: len(str(end)))  # 2.0, not 1.9999999999999998
+
+    @np.errstate(all="ignore", under="raise", over="raise")
+    def _is_exactly_zero(self, x: float) -> bool:
+        """A formula also gives 0 where one of its factors is too small or too large for a float."""
+        try:
+            return self._given.pdf(x) == 0
+        except FloatingPointError:
+            return False
 
     def _integrals(self, starts: Array, ends: Array) -> Array:
         """By a seven-point rule. It includes both ends, so a jump cannot hide beside them."""
@@ -39,12 +67,12 @@ class TypedDensity(Univariate):
         return weights @ np.nan_to_num(densities, posinf=0).clip(0) * (ends - starts)
 
     def _refined(self, knots: Array) -> Array:
-        """Halve each step until that no longer changes its integral."""
+        """Halve each step until its integral is small, and halving no longer changes it."""
         starts, ends = knots[:-1], knots[1:]
         while len(starts) and len(knots) < _MOST_KNOTS:
             middles = (starts + ends) / 2
             halves = self._integrals(starts, middles) + self._integrals(middles, ends)
-            rough = np.abs(self._integrals(starts, ends) - halves) > 1e-15
+            rough = (np.abs(self._integrals(starts, ends) - halves) > 1e-15) | (halves > 2e-4)
             rough &= (starts < middles) & (middles < ends)
             starts, ends = np.hstack([[starts, middles], [middles, ends]])[:, np.tile(rough, 2)]
             knots = np.append(knots, middles[rough])
@@ -58,12 +86,7 @@ class TypedDensity(Univariate):
         return below / self.total, above / self.total
 
     def _from_uniform(self, u: Array, rng: Generator) -> Array:
-        """Interpolate between the knots, and then correct for the curve between them."""
-        aims = wanted = u.ravel() * self.total
-        for _ in range(4):
-            reached = self._tails(np.interp(aims, self._below, self._knots))[0] * self.total
-            aims = (aims + wanted - reached).clip(wanted / 2, (wanted + self.total) / 2)
-        return np.interp(aims, self._below, self._knots).reshape(u.shape)
+        return np.interp(u * self.total, self._below, self._knots)
 
     _draw = Distribution._draw  # SciPy's sampler would integrate the density for every number
 

@@ -116,3 +116,12 @@ def test_the_value_of_the_blood_count():
     assert without - bn.evaluate(bn.minimum_risk(BLOOD, loss), BLOOD).risk == approx(
         0.348932, abs=5e-7
     )
+
+
+def test_a_joint_table_with_pairs_as_outcomes():
+    same = bn.Categorical({(0, 0): 0.4, (0, 1): 0.1, (1, 0): 0.1, (1, 1): 0.4})
+    different = bn.Categorical({(0, 0): 0.1, (0, 1): 0.3, (1, 0): 0.4, (1, 1): 0.2})
+    problem = bn.Problem({"same": same, "different": different})
+    assert problem.posterior((0, 0)).tolist() == pytest.approx([0.8, 0.2])
+    assert bn.minimum_error(problem).decide([(0, 1), (1, 1)]).tolist() == ["different", "same"]
+    assert bn.bayes_error(problem) == pytest.approx(0.25)

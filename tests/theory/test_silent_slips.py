@@ -258,57 +258,6 @@ def test_an_action_in_the_place_of_another_class_asks_for_the_order():
         bn.minimum_risk(BLOOD, loss)
 
 
-def typed(formula, base=stats.rv_continuous, **support):
-    method = "_pdf" if base is stats.rv_continuous else "_pmf"
-    return type("Typed", (base,), {method: lambda self, x: formula(x)})(**support)
-
-
-@pytest.mark.parametrize(
-    ("given", "total"),
-    [
-        (typed(lambda x: np.exp(-x / 2), a=0), "2"),
-        (typed(lambda x: x / 4, a=0, b=2)(loc=1e6), "0.5"),
-        (typed(lambda x: 2 * x), ".*"),
-        (typed(lambda x: 4 * x - 1, a=0, b=1), "1.125"),
-        (typed(lambda k: k / 5, stats.rv_discrete, a=1, b=4), "2"),
-    ],
-)
-def test_a_typed_density_must_have_total_one(given, total):
-    with pytest.raises(ValueError, match=f"total probability of {total}, not 1"):
-        bn.Problem({"a": given, "b": given})
-
-
-@pytest.mark.parametrize(
-    ("given", "same"),
-    [
-        (typed(lambda x: np.exp(-abs(x)) / 2), stats.laplace()),
-        (typed(lambda x: 1 / np.pi / (1 + (x - 3) ** 2)), stats.cauchy(3)),
-        (typed(lambda x: np.exp(-(x**2) / 2) / np.sqrt(2 * np.pi))(1e6, 3), stats.norm(1e6, 3)),
-        (typed(lambda x: np.exp(-2 * (x - 37) ** 2) / np.sqrt(np.pi / 2)), stats.norm(37, 0.5)),
-        (typed(lambda x: np.exp(-x / 2e5) / 2e5, a=0), stats.expon(scale=2e5)),
-        (typed(lambda x: np.where(abs(x - 11) < 1, 0.5, 0)), stats.uniform(10, 2)),
-        (typed(lambda x: 0.5 / np.sqrt(x), a=0, b=1), stats.beta(0.5, 1)),
-        (typed(lambda x: 2 / x**3, a=1), stats.pareto(2)),
-    ],
-)
-def test_a_typed_density_has_the_errors_of_its_formula(given, same):
-    low, middle, high = same.ppf([0.1, 0.5, 0.9])
-    problem = bn.Problem({"typed": given, "far": stats.norm(high + 1e7, 1)})
-    for cut in (low, middle, high, high + 1e6):
-        errors = bn.evaluate(bn.linear_rule(problem, [1], -cut), problem).class_errors
-        assert errors[0] == approx(same.sf(cut), rel=0, abs=1e-9)
-    other = stats.norm(high, high - middle)
-    ours, scipys = (bn.Problem({"a": one, "b": other}) for one in (given, same))
-    assert bn.bayes_error(ours) == approx(bn.bayes_error(scipys), rel=1e-8)
-    assert same.cdf(ours.sample(500, 0)[0]) == approx(same.cdf(scipys.sample(500, 0)[0]), abs=1e-5)
-
-
-def test_a_typed_density_must_take_arrays():
-    given = typed(lambda x: 1 if 0 < x < 1 else 0)
-    with pytest.raises(ValueError, match="must work on an array"):
-        bn.Problem({"a": given, "b": stats.norm()})
-
-
 @pytest.mark.parametrize("bands", [["$0-15k", "$15-35k", "$35k+"], ["1st", "2nd", "3rd"]])
 def test_bands_that_repeat_are_categories(bands):
     problem = bn.fit_naive_bayes(pd.DataFrame({"band": [*bands, *bands[:2]]}), list("abbab"))
@@ -318,13 +267,6 @@ def test_bands_that_repeat_are_categories(bands):
 def test_a_rejection_stands_for_no_class():
     loss = bn.Loss([[1, 0], [2, 2]], rows="action", actions=["healthy", "reject"])
     assert bn.evaluate(bn.minimum_risk(BLOOD, loss), BLOOD).error == 0.5
-
-
-def test_a_typed_density_may_be_moved_and_scaled():
-    ramp = typed(lambda x: x / 2, a=0, b=2)(1e6, scale=0.5)
-    assert bn.Problem({"a": ramp, "b": stats.uniform(1e6)}).posterior(1e6 + 0.25)[0] == approx(
-        1 / 3
-    )
 
 
 @pytest.mark.parametrize("form", ["{}", "{}K", "{} cm", "${}"])

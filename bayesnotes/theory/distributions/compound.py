@@ -130,6 +130,7 @@ class Mixture(WeightedSum):
         set_fields(self, components=parts, weights=weights, _discrete=parts[0]._discrete)
         set_fields(self, _labels=labels, _codes=shared_codes(parts), _surface=parts[0]._surface)
         set_fields(self, _support=(ends.min(), ends.max()), _breaks=np.concatenate(breaks))
+        set_fields(self, _floor=max(part._floor for part in parts))
 
     def _named(self, labels: Names) -> Self:
         named = super()._named(labels)

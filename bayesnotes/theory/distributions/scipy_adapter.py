@@ -1,15 +1,16 @@
 """Any distribution of SciPy's as a class."""
 
+from copy import copy
 from typing import Any
 
 import numpy as np
 import scipy
 
 from bayesnotes._inputs.checks import as_real
+from bayesnotes._inputs.user_defined import as_user_defined, is_user_defined
 from bayesnotes._numerics.distribution import Distribution
 from bayesnotes._numerics.kernel_density import KernelDensity
 from bayesnotes._numerics.scipy_classes import Multivariate, Univariate
-from bayesnotes._numerics.typed_density import TypedDensity
 
 from .gaussian import Gaussian
 
@@ -18,7 +19,9 @@ def from_scipy(name: str, given: Any) -> Distribution:
     """A normal distribution becomes a Gaussian, so that its answers are in closed form."""
     stats = scipy.stats
     if isinstance(given, stats.rv_continuous | stats.rv_discrete) and given.numargs == 0:
-        given = given.freeze()
+        family, given = given, stats.norm() if hasattr(given, "pdf") else stats.poisson(1)
+        # SciPy's own freeze builds a new object, which loses what the user has stored in this one.
+        vars(given).update(dist=copy(family), args=())
     if isinstance(given, stats.gaussian_kde):
         return KernelDensity(given.dataset.T, given.weights, given.covariance)
     if callable(given) or not (hasattr(given, "logpdf") or hasattr(given, "logpmf")):
@@ -42,30 +45,11 @@ def from_scipy(name: str, given: Any) -> Distribution:
     if support.shape != (2,) or not (support[0] < np.inf and support[1] > -np.inf):
         raise ValueError(
             f"{name} must have valid parameters, each a single number. For several features, give "
-            "Independent a list with a distribution for each"
+            "Independent a list with a distribution for each. In your own subclass, SciPy allows "
+            "only positive parameters, unless you define _argcheck"
         )
     if isinstance(getattr(given, "dist", given), type(stats.norm) | stats.Normal):
         return Gaussian(given.mean(), sd=given.std() if hasattr(given, "std") else given.sigma)
-    family = type(getattr(given, "dist", given))
-    if family.__module__.startswith("scipy."):
-        return Univariate(given, *support.tolist())
-    return _typed(name, given, family, *support.tolist())
-
-
-def _typed(name: str, given: Any, family: Any, low: float, high: float) -> Distribution:
-    """A distribution that the user has defined. SciPy does not check that its total is 1."""
-    distribution, total = Univariate(given, low, high), 1.0
-    if getattr(family, "_cdf", None) is scipy.stats.rv_continuous._cdf:
-        try:
-            distribution = density = TypedDensity(given, low, high)
-        except (TypeError, ValueError) as error:
-            raise ValueError(f"the density of {name} must work on an array: {error}") from None
-        total = density.total
-    elif issubclass(family, scipy.stats.rv_discrete) and high - low < 1e6:
-        total = given.pmf(np.arange(low, high + 1)).sum()
-    if not abs(total - 1) < 1e-3:
-        raise ValueError(
-            f"{name} has a total probability of {total:.4g}, not 1. Check its constant, and give "
-            "the ends of its support as a= and b="
-        )
-    return distribution
+    if is_user_defined(given):
+        return as_user_defined(name, given, *support.tolist())
+    return Univariate(given, *support.tolist())
