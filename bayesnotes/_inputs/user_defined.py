@@ -38,7 +38,8 @@ def as_user_defined(name: str, given: Any, low: float, high: float) -> Univariat
     if not abs(total - 1) < 1e-3:
         raise ValueError(
             f"{name} has a total probability of {total:.4g}, not 1. Check its constant, and give "
-            "the ends of its support as a= and b=. Move a narrow peak that is far from 0 with loc="
+            "the ends of its support as a= and b=. Move a narrow peak that is far from 0 with "
+            "loc=. Write factors that overflow, such as factorials, as logarithms inside np.exp"
         )
     return distribution
 
