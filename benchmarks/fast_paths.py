@@ -10,12 +10,14 @@ from unittest.mock import patch
 import numpy as np
 from classifiers import FORMS, make_data
 from exact import I_LAMBDA, against_standard, correlated
-from scipy import stats
+from scipy import special, stats
 from threadpoolctl import threadpool_limits
 from timing import best_seconds, show, times
 
 import bayesnotes as bn
 from bayesnotes._inputs import labels, observations
+from bayesnotes._inputs.streams import one_by_one
+from bayesnotes._numerics import integrals, line
 from bayesnotes._numerics.arrays import TIE
 from bayesnotes._numerics.cells import Largest
 from bayesnotes._numerics.distribution import Distribution
@@ -25,7 +27,8 @@ from bayesnotes._numerics.lookup import Lookup
 from bayesnotes._numerics.normal import Normal
 from bayesnotes._numerics.quadratic_form import QuadraticForm
 from bayesnotes._numerics.scipy_classes import Univariate
-from bayesnotes.theory import evaluation, integration
+from bayesnotes.theory import evaluation, sequential, statistics
+from bayesnotes.theory.distributions import gaussian
 
 
 def classify(rows, features, classes, covariance="pooled", posterior=False):
@@ -73,6 +76,10 @@ def least_eigenvalue_is_positive(normal):
     return np.linalg.eigvalsh(normal.cov / normal.sd / normal.sd[:, None])[0] > 0
 
 
+def weighted_logsumexp(weights, logs):
+    return special.logsumexp(logs[None], axis=1, b=weights[:, :, None])
+
+
 def scipy_kde(self, x):
     kde = stats.gaussian_kde(self._centres.T, weights=self._weights)
     kde.set_bandwidth(self._kernel.sd[0] / np.sqrt(kde.covariance[0, 0]) * kde.factor)
@@ -85,8 +92,10 @@ FISH = bn.minimum_error(
     bn.Problem({"salmon": bn.Gaussian(-1, sd=1), "trout": bn.Gaussian(1, sd=1)})
 )
 LENGTHS = np.random.default_rng(0).normal(size=100_000)
+POINTS = np.random.default_rng(0).normal(size=(100_000, 10))
+THREE = bn.Problem({k: bn.Gaussian(np.full(10, k / 5), sd=1) for k in range(3)})
 MEAN, COV = correlated(200)
-INTEGRAL = integration.Integral
+INTEGRAL = integrals.Integral
 # The fast path, the case, the call, and the plain code with the place that it takes.
 CASES = [
     (
@@ -177,7 +186,7 @@ CASES = [
         "A rough threshold first",
         "`neyman_pearson`, Student's t",
         on_pair(search, lambda k: stats.t(3, 2 * k)),
-        (integration, "Integral", lambda *fields: INTEGRAL(*fields[:2])),
+        (integrals, "Integral", lambda exact, atoms, estimate: INTEGRAL(exact, atoms)),
     ),
     (
         "Independent features add over a grid",
@@ -211,6 +220,34 @@ CASES = [
         "`bayes_error`, `gaussian_kde` of 1,000 points",
         on_pair(bn.bayes_error, lambda k: stats.gaussian_kde(SAMPLE + k)),
         (KernelDensity, "_log_density", scipy_kde),
+    ),
+    (
+        "Lengths from scaled squares",
+        "`mahalanobis`, 100,000 x 10",
+        partial(bn.Gaussian(np.zeros(10), sd=1).mahalanobis, POINTS),
+        (gaussian, "lengths", np.hypot.reduce),
+    ),
+    (
+        "Risks as a matrix product",
+        "`decide`, 100,000 x 10, with a loss",
+        partial(bn.minimum_risk(THREE, bn.Loss(1 - np.eye(3), rows="action")).decide, POINTS),
+        (
+            statistics,
+            "log_product",
+            weighted_logsumexp,
+        ),
+    ),
+    (
+        "A smooth boundary is interpolated",
+        "`neyman_pearson`, two gammas",
+        on_pair(search, lambda k: stats.gamma(3 + 2 * k)),
+        (line, "_SMOOTH", -np.inf),
+    ),
+    (
+        "An array of observations is scored in blocks",
+        "`run`, 1,000 observations",
+        lambda: bn.sequential_test(FISH.problem, [0.1, 0.1]).run(np.zeros(1000)).log_ratios,
+        (sequential, "one_by_one", lambda r, work, x: one_by_one(r, work, iter(x))),
     ),
 ]
 

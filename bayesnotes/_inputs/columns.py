@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .checks import Array, Names, as_frame, as_names, require_same_labels
+from .frames import bad_value
 from .labels import encode
-from .training import bad_cell
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,7 +48,7 @@ def _read(table: "pd.DataFrame", name: Hashable) -> Column:
     if column.dtype.kind in "iuf":
         values = column.to_numpy(float, na_value=np.nan)
         if not np.isfinite(values).all():
-            raise bad_cell(table[[name]], f"X: column {name!r} must be finite numbers")
+            raise ValueError(bad_value("X", table[[name]]) or f"X: column {name!r} must be finite")
         return Column(name, None, values)
 
     seen, codes = encode(f"X: column {name!r}", column)
@@ -62,7 +62,7 @@ def _read(table: "pd.DataFrame", name: Hashable) -> Column:
         # A mistyped number must not turn its whole column into categories.
         fault = f"X: column {name!r} must hold words, or numbers that are not text, not {seen[0]!r}"
         raise ValueError(
-            f"{bad_cell(table[[name]], fault)}.\n"
+            f"{bad_value('X', table[[name]]) or fault}.\n"
             'Make the column numbers, or use astype("category") if its values are categories'
         )
     position = {outcome: k for k, outcome in enumerate(outcomes)}

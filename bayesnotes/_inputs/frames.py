@@ -22,8 +22,8 @@ def row_name(table: Any, row: int) -> str:
     return f"row {row} (counting from 0)"
 
 
-def refuse_bad_value(name: str, table: Any, features: Names | None = None, width: int = 1) -> None:
-    """Raise if a value is missing, infinite or not a number, naming the first one.
+def bad_value(name: str, table: Any, features: Names | None = None, width: int = 1) -> str:
+    """A message on the first value that is missing, infinite or not a number. Empty if none is.
 
     With a `width` above 1, a flat list is one row.
     """
@@ -34,7 +34,7 @@ def refuse_bad_value(name: str, table: Any, features: Names | None = None, width
     if table.shape == (width,) and width > 1:
         table = np.asarray(table)[None]
     if table.ndim not in (1, 2) or hasattr(type(table), "toarray"):
-        return
+        return ""
     for start in range(0, len(table), 1024):
         block = slice_rows(table, slice(start, start + 1024))
         with suppress(ValueError):
@@ -44,9 +44,8 @@ def refuse_bad_value(name: str, table: Any, features: Names | None = None, width
         for (row, column), value in np.ndenumerate(cells):
             if fault := _fault(value):
                 place, hint = place_name(table, start + row, column, features)
-                raise ValueError(
-                    f"{name} must be finite numbers, but {place} {fault}{hint}"
-                ) from None
+                return f"{name} must be finite numbers, but {place} {fault}{hint}"
+    return ""
 
 
 def place_name(

@@ -14,7 +14,7 @@ from bayesnotes._numerics.take import take
 
 from .checks import Array, Names, as_real, require_finite
 from .features import select_features
-from .frames import place_name, refuse_bad_value, slice_rows
+from .frames import bad_value, place_name, slice_rows
 
 PIECE_VALUES = 2**19  # numbers taken at a time from a list or a DataFrame, so as not to copy it all
 
@@ -61,7 +61,8 @@ class Reader:
         except ValueError as error:
             failure = error
         # The fault was met in one block. Describe it for the whole of x.
-        refuse_bad_value("x", self._encoded(x), self.features, self.dimension)
+        if message := bad_value("x", self._encoded(x), self.features, self.dimension):
+            raise ValueError(message)
         self.rows(x)
         raise failure
 

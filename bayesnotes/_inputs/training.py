@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from bayesnotes._numerics.arrays import EPS
 
 from .checks import Array, Names, as_names, as_real
-from .frames import refuse_bad_value, row_name
+from .frames import bad_value, row_name
 from .labels import encode, require_same_rows
 
 
@@ -21,7 +21,7 @@ def as_table(X: Any) -> tuple[np.ndarray, Names | None]:
     try:
         rows = as_real("X", X)
     except ValueError as error:
-        raise bad_cell(X, str(error)) from None
+        raise ValueError(bad_value("X", X) or str(error)) from None
     if rows.ndim not in (1, 2) or not rows.size:
         raise ValueError(f"X must have a row for each observation, but has shape {rows.shape}")
     rows = rows.reshape(len(rows), -1)
@@ -29,15 +29,6 @@ def as_table(X: Any) -> tuple[np.ndarray, Names | None]:
         return rows, as_names("X's columns", X.columns, rows.shape[1])
     name = getattr(X, "name", None)  # a Series has one
     return rows, None if name is None else as_names("X's columns", [name], rows.shape[1])
-
-
-def bad_cell(X: Any, otherwise: str) -> ValueError:
-    """The error that names the first missing or non-numeric value in X, if there is one."""
-    try:
-        refuse_bad_value("X", X)
-    except ValueError as error:
-        return error
-    return ValueError(otherwise)
 
 
 def as_classes(y: ArrayLike, X: object) -> tuple[Names, np.ndarray, np.ndarray]:

@@ -136,12 +136,9 @@ def log_densities(distributions: Sequence[Distribution], x: Array) -> Array:
 
 def comparable_log_densities(distributions: Sequence[Distribution], x: Array) -> Array:
     """The same, or NaN where x is not finite, or where underflow hides which is the largest."""
-    logs = log_densities(distributions, x)
-    floor = max(distribution._floor for distribution in distributions)
-    if logs.min(initial=np.inf) > floor and logs.max(initial=0) < np.inf:
-        return logs
-    logs = np.fmax(logs, -np.inf)  # far out, SciPy may give NaN for 0
-    unsure = logs.max(axis=0) < max(UNDERFLOW, floor + 8)
+    logs = np.fmax(log_densities(distributions, x), -np.inf)  # far out, SciPy may give NaN for 0
+    # To win against a density that cannot be computed, the best must be well above the floor.
+    unsure = logs.max(axis=0) < max(UNDERFLOW, *(d._floor + 8 for d in distributions))
     if unsure.any():
         unsure[unsure] = np.any([d._underflows(x[unsure]) for d in distributions], axis=0)
     return np.where(unsure | ~np.isfinite(x).all(axis=1), np.nan, logs)

@@ -31,8 +31,8 @@ class SummedPair:
         alone = (np.exp(self.logs) * np.isinf(self.logs[::-1])).sum(axis=1)
         # Far out, a density may be 0 only because it underflowed.
         # A sum that still grows where the log ratio is over 1e100 has no limit.
-        endless = (terms * (ratio > 1e100)).sum(axis=1) > 1e-3
-        return np.where((alone > 1e-12) | endless, np.inf, terms.sum(axis=1) + alone[::-1])
+        diverges = (terms * (ratio > 1e100)).sum(axis=1) > 1e-3
+        return np.where((alone > 1e-12) | diverges, np.inf, terms.sum(axis=1) + alone[::-1])
 
 
 class SampledPair(SummedPair):
@@ -63,7 +63,7 @@ def over_outcomes(classes: Sequence[Distribution], outcomes: list[Array]) -> Sum
     return SummedPair(np.array([np.hstack([*d._log_masses(outcomes)]) for d in classes]))
 
 
-def along_integers(classes: Sequence[Distribution]) -> SummedPair:
+def over_integers(classes: Sequence[Distribution]) -> SummedPair:
     """One discrete feature. If its outcomes are too many, those far out count as one."""
     listed, rng = [d._outcomes(1e-300) for d in classes], np.random.default_rng(0)
     values = [
@@ -79,7 +79,7 @@ def along_integers(classes: Sequence[Distribution]) -> SummedPair:
     return SummedPair(np.column_stack([logs, np.log(rest)]))
 
 
-def along_line(classes: Sequence[Distribution]) -> SummedPair:
+def by_quadrature(classes: Sequence[Distribution]) -> SummedPair:
     """One continuous feature, at Gauss-Legendre nodes. Pieces are halved until they agree.
 
     A piece that floats cannot resolve counts as one outcome, which can only raise the overlap.
@@ -111,13 +111,15 @@ def along_line(classes: Sequence[Distribution]) -> SummedPair:
     tolerance = 1e-14 * whole.sum(axis=1, keepdims=True) + 1e-310
     while len(low):
         middle = (low + high) / 2
-        blur = np.spacing(np.maximum(abs(low), abs(high))) / (high - low)
+        rounding = np.spacing(np.maximum(abs(low), abs(high))) / (high - low)
         low, high = np.append(low, middle), np.append(middle, high)
         logs = at_nodes(low, high)
         halves = sums(logs)
         change = abs(halves.reshape(len(halves), 2, -1).sum(axis=1) - whole)
-        rough = (change > tolerance + whole * blur).any(axis=0) & (blur < 0.01)
-        rough = np.tile(rough, 2) & (len(low) < 20_000)  # more means noise in SciPy's density
-        kept.append(logs[:, ~rough].reshape(2, -1))
-        low, high, whole = low[rough], high[rough], halves[:, rough]
+        unsettled = (change > tolerance + whole * rounding).any(axis=0) & (rounding < 0.01)
+        unsettled = np.tile(unsettled, 2) & (
+            len(low) < 20_000
+        )  # more means noise in SciPy's density
+        kept.append(logs[:, ~unsettled].reshape(2, -1))
+        low, high, whole = low[unsettled], high[unsettled], halves[:, unsettled]
     return SummedPair(np.hstack(kept))

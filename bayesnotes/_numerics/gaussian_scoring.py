@@ -119,11 +119,11 @@ def _distance_gap(one: Normal, other: Normal, x: Array) -> Array:
     # Whatever the classes share cancels exactly here, before x can magnify its rounding.
     precision = other.whitener.T @ other.whitener
     left, change, right = za @ one.whitener, other.cov - one.cov, a @ precision
-    pull = precision @ (other.mean - one.mean)
+    weights = precision @ (other.mean - one.mean)
     moved = left @ change
     curved = (moved * scale[:, None] * right).sum(axis=1)  # scaled back first, to avoid underflow
     curved = np.where(np.isfinite(curved), curved, (moved * right).sum(axis=1) * scale)
-    gap = (curved + (a + b) @ pull) * scale
+    gap = (curved + (a + b) @ weights) * scale
     # Of the two ways to the answer, take the one whose terms, and so whose rounding, are smaller.
-    size = (abs(left) @ abs(change) * abs(right)).sum(axis=1) + abs(a + b) @ abs(pull) / scale
+    size = (abs(left) @ abs(change) * abs(right)).sum(axis=1) + abs(a + b) @ abs(weights) / scale
     return np.where(size < to_one + to_other, gap, (to_one - to_other) * scale * scale)

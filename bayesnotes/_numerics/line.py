@@ -30,8 +30,8 @@ class Line:
         self, function: Function, landmarks: Array, breaks: Array, tolerance: float = TIE
     ) -> None:
         self.function, self.breaks, self.tolerance = function, breaks, tolerance
-        blur = 8 * np.spacing(np.abs(breaks).max(initial=0))  # a shift or scale rounds a break
-        sides = [breaks + side * step for side in (-1, 1) for step in (_finest(breaks), blur)]
+        rounding = 8 * np.spacing(np.abs(breaks).max(initial=0))  # a shift or scale rounds a break
+        sides = [breaks + side * step for side in (-1, 1) for step in (_finest(breaks), rounding)]
         x = np.unique(np.concatenate([landmarks, [0], breaks, *sides]))
         values = function(x)
         turns, at_turns = self._turning_points(x, values)
@@ -91,11 +91,10 @@ class Line:
         smooth, roots = np.zeros(len(low), bool), low
         for remaining in range(_ROUNDS, -1, -1):
             done = smooth | (high - low <= _finest(np.maximum(-low, high))) | (remaining == 0)
-            if not smooth.all():
-                # Where a density is infinite, even the gap between two floats has probability.
-                upper = (right == partition.count) | (high[:, None] == self.breaks).any(axis=1)
-                ends = np.where(upper & (left != partition.count), high, low)
-                roots = np.where(smooth, roots, ends)
+            # Where a density is infinite, even the gap between two floats has probability.
+            upper = (right == partition.count) | (high[:, None] == self.breaks).any(axis=1)
+            ends = np.where(upper & (left != partition.count), high, low)
+            roots = np.where(smooth, roots, ends)
             found.append(np.array([low, roots, right])[:, done])
             if done.all():
                 break

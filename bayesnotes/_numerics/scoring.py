@@ -59,8 +59,6 @@ def make_scorer(classes: Sequence[Distribution], log_priors: Array) -> Scorer:
 def from_best(scores: Array) -> Array:
     """Shift each column so that its best score is 0."""
     top = scores.max(axis=0)
-    if top.min(initial=0) > -_COARSE and top.max(initial=0) < np.inf:
-        return scores - top
     scores = np.where(scores == top, 0.0, scores - top)
     # Two scores cannot be compared if both are infinite, or if rounding hides their difference.
     near_best = (scores >= np.where(np.isinf(top), 0, top / _COARSE)).sum(axis=0)

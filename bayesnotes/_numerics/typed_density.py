@@ -72,10 +72,10 @@ class TypedDensity(Univariate):
         while len(starts) and len(knots) < _MOST_KNOTS:
             middles = (starts + ends) / 2
             halves = self._integrals(starts, middles) + self._integrals(middles, ends)
-            rough = (np.abs(self._integrals(starts, ends) - halves) > 1e-15) | (halves > 2e-4)
-            rough &= (starts < middles) & (middles < ends)
-            starts, ends = np.hstack([[starts, middles], [middles, ends]])[:, np.tile(rough, 2)]
-            knots = np.append(knots, middles[rough])
+            split = (np.abs(self._integrals(starts, ends) - halves) > 1e-15) | (halves > 2e-4)
+            split &= (starts < middles) & (middles < ends)
+            starts, ends = np.hstack([[starts, middles], [middles, ends]])[:, np.tile(split, 2)]
+            knots = np.append(knots, middles[split])
         return np.sort(knots)
 
     def _tails(self, x: Array) -> tuple[Array, Array]:

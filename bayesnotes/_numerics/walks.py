@@ -12,28 +12,28 @@ def random_walks(
     stops: Callable[[Array], np.ndarray],
     runs: int,
     max_length: int | None,
-    room: int,
+    batch: int,
     check_work: Callable[[float], None],
 ) -> tuple[np.ndarray, Array]:
-    """The length and the end of each walk. About `room` steps are drawn at a time.
+    """The length and the end of each walk. About `batch` steps are drawn at a time.
 
     `check_work` is told about how many steps the walks have used, and raises if they are too many.
     """
-    lengths, ends, going = np.zeros(runs, int), np.zeros(runs), np.arange(runs)
+    lengths, ends, running = np.zeros(runs, int), np.zeros(runs), np.arange(runs)
     taken, drawn = 0, 0
-    while len(going) and taken != max_length:
+    while len(running) and taken != max_length:
         # Take several steps at once: more when few walks remain, and when they are long.
-        width = min(room // len(going) + 1, 8 + taken)
+        width = min(batch // len(running) + 1, 8 + taken)
         width = min(width, max_length - taken) if max_length else width
         stopped = []
-        for group in np.split(going, range(room, len(going), room)):
+        for group in np.split(running, range(batch, len(running), batch)):
             with np.errstate(invalid="ignore"):
                 walks = ends[group] + steps(width * len(group)).reshape(width, -1).cumsum(axis=0)
             outside = stops(walks)
             stopped.append(outside.any(axis=0))
             last = np.where(stopped[-1], outside.argmax(axis=0), width - 1)
             lengths[group], ends[group] = taken + last + 1, walks[last, np.arange(len(group))]
-        taken, drawn = taken + width, drawn + width * len(going)
-        going = going[~np.concatenate(stopped)]
+        taken, drawn = taken + width, drawn + width * len(running)
+        running = running[~np.concatenate(stopped)]
         check_work(drawn / 2)  # up to half of the steps come after a walk has stopped
     return lengths, ends

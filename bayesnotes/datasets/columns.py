@@ -36,10 +36,10 @@ class Column:
         return self.counts[chosen].sum() >= max(self.counts[~chosen & ~self.gaps].sum(), 1)
 
     def is_plain(self, mark: str) -> bool:
-        """Whether it holds only gaps, and numbers with no grouping, percent sign or twin."""
+        """Whether it holds only gaps, and numbers with no grouping, percent sign or equal pair."""
         characters = set("".join(text.strip(" ") for text in self.saved[~self.gaps]))
         plain = (self.valid[mark] | self.gaps).all() and characters <= {*"0123456789+-eE", mark}
-        return plain and not self.twins(mark)
+        return plain and not self.equal_pairs(mark)
 
     def ambiguous(self, mark: str | None) -> list[str]:
         """Cells such as 1,234, which the other decimal mark makes 1,000 times as large or small."""
@@ -53,7 +53,7 @@ class Column:
             return []
         return [text for text in found if grouping in text]
 
-    def twins(self, mark: str) -> list[tuple[str, str]]:
+    def equal_pairs(self, mark: str) -> list[tuple[str, str]]:
         """Numbers that are also here with another zero, such as 1.1 as 1.10, or 1 as 01."""
         texts = {text for text in self.texts[self.valid[mark]] if "e" not in text.lower()}
         fractions = texts & set(self.texts[self.numbers[mark] % 1 > 0])

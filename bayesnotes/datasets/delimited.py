@@ -40,7 +40,7 @@ def read_delimited(
     list(islice(records(stream, separator), start))  # pass the titles and the header
     # A first row of x tells pandas the width, and stops it from turning forms into numbers.
     body = separator.join("x" * width).encode() + b"\n" + memoryview(content)[stream.tell() :]
-    columns = _columns(body, len(widths), separator, text, decimal)
+    columns = _columns(body, separator, text, decimal)
 
     expected, ragged = _ragged_rows(columns, widths[start:], names, start, separator)
     for number in start + ragged[:1] + 1:
@@ -58,14 +58,11 @@ def read_delimited(
     return Grid(names, columns, range(start + 1, len(widths) + 1), usual_mark)
 
 
-def _columns(
-    body: bytes, rows: int, separator: str, text: bool, decimal: str | None
-) -> list[Column]:
+def _columns(body: bytes, separator: str, text: bool, decimal: str | None) -> list[Column]:
     """To save time, each column is judged by its forms, and only then read with its digits."""
     layout = {"sep": separator, "skipinitialspace": True, "skip_blank_lines": False}
     read = partial(pd.read_csv, header=None, keep_default_na=False, **layout, **_EXACT)
-    kind = "category" if rows > 10_000 else object  # each is the faster one at that size
-    forms = read(io.BytesIO(body.translate(_TO_FORM)), dtype=kind)
+    forms = read(io.BytesIO(body.translate(_TO_FORM)), dtype="category")
     columns = [Column(cells.values[1:]) for _, cells in forms.items()]
 
     # pandas converts the columns of plain numbers. Any other column with digits is read as text.

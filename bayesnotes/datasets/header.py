@@ -119,7 +119,7 @@ class _Top:
         return sum(any(other.get(place) == row[place] for other in below) for place in row)
 
     def _variety(self, number: int) -> list[float]:
-        """The share of distinct cells in each of the row's columns."""
+        """The fraction of distinct cells in each of the row's columns."""
         columns = ([row[i] for row in self.rows.values() if i in row] for i in self.rows[number])
         return [len(set(cells)) / len(cells) for cells in columns]
 

@@ -35,7 +35,7 @@ def make_table(grid: Grid, text: bool, decimal: str | None) -> pd.DataFrame:
             if not decimal or OTHER_MARK[decimal] in marks:
                 _refuse_ambiguous(column, name, grid.rows, mark, decimal)
             if not decimal:
-                _refuse_merged_labels(column.twins(mark or "."), cells, name)
+                _refuse_merged_labels(column.equal_pairs(mark or "."), cells, name)
         values[name] = narrowed(cells[in_use]) if cells.dtype == float else cells[in_use]
         if good.any() and (rows := [grid.rows[i] for i in np.flatnonzero(in_use & ~good)[:6]]):
             gaps[name] = rows
@@ -74,10 +74,10 @@ def _refuse_ambiguous(
         raise ValueError(f"{cell!r} in row {rows[row]}, column {name!r}, is ambiguous; {remedy}")
 
 
-def _refuse_merged_labels(twins: list[tuple[str, str]], cells: np.ndarray, name: str) -> None:
+def _refuse_merged_labels(equal_pairs: list[tuple[str, str]], cells: np.ndarray, name: str) -> None:
     """Values that repeat may be labels, and then 1.1 and 1.10 are two of them."""
-    if twins and 2 * len(pd.unique(cells)) <= len(cells) + 1:
-        short, long = twins[0]
+    if equal_pairs and 2 * len(pd.unique(cells)) <= len(cells) + 1:
+        short, long = equal_pairs[0]
         raise ValueError(
             f"column {name!r} holds both {short!r} and {long!r}. If they are one number, pass "
             f'decimal="{"," if "," in short else "."}". If they are two labels, pass text=True, '

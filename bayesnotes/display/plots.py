@@ -17,6 +17,9 @@ from scipy.ndimage import maximum_filter
 
 from bayesnotes.display import style
 from bayesnotes.display.stills import show as show
+from bayesnotes.theory.distributions.gaussian import Gaussian
+from bayesnotes.theory.problem import Problem
+from bayesnotes.theory.rules import Rule
 
 Position = Sequence[float] | NDArray[np.floating]
 
@@ -62,7 +65,7 @@ def name_curves(ax: Axes, curves: Iterable[Line2D]) -> None:
 
 
 def densities(
-    ax: Axes, problem: Any, x: ArrayLike, weighted: bool = False, **line: Any
+    ax: Axes, problem: Problem, x: ArrayLike, weighted: bool = False, **line: Any
 ) -> list[Line2D]:
     """Plot each class's density at `x`, times its prior if `weighted`, labelled for a legend."""
     if problem.dimension != 1:
@@ -75,7 +78,7 @@ def densities(
     ]
 
 
-def errors(ax: Axes, rule: Any, x: ArrayLike, weighted: bool = False) -> None:
+def errors(ax: Axes, rule: Rule, x: ArrayLike, weighted: bool = False) -> None:
     """Shade each class's density where a rule on one feature takes another action.
 
     The shaded areas are the class errors or, if `weighted` by the priors, the parts of P(e).
@@ -109,7 +112,7 @@ def histograms(
     ax.yaxis.set_major_formatter(lambda count, _: f"{abs(count):g}")
 
 
-def posterior(ax: Axes, problem: Any, resolution: int = 101) -> None:
+def posterior(ax: Axes, problem: Problem, resolution: int = 101) -> None:
     """Shade the plane by the posterior, over the axes' present limits: paler is less certain."""
     ax.set(xlim=ax.get_xlim(), ylim=ax.get_ylim())
     x, y = (np.linspace(a, b, resolution) for a, b in (ax.get_xbound(), ax.get_ybound()))
@@ -120,7 +123,7 @@ def posterior(ax: Axes, problem: Any, resolution: int = 101) -> None:
         ax.contourf(x, y, beliefs.reshape(len(y), len(x)), levels, colors=tints, zorder=0.7)
 
 
-def ellipse(ax: Axes, gaussian: Any, index: int, radius: float = 1, **patch: Any) -> Ellipse:
+def ellipse(ax: Axes, gaussian: Gaussian, index: int, radius: float = 1, **patch: Any) -> Ellipse:
     """Outline the points at Mahalanobis distance `radius`, in the style of class `index`."""
     if np.shape(gaussian.cov) != (2, 2):
         raise ValueError(f"ellipse needs two features, but the mean has {np.size(gaussian.mean)}")
@@ -139,7 +142,7 @@ def ellipse(ax: Axes, gaussian: Any, index: int, radius: float = 1, **patch: Any
 
 def regions(
     ax: Axes,
-    rule: Any,
+    rule: Rule,
     *,
     alpha: float = 0.16,
     boundary: bool = True,
@@ -181,7 +184,7 @@ def regions(
         ax.add_artist(line)
 
 
-def _bands(rule: Any, left: float, right: float) -> tuple[list[Path], list[NDArray[Any]]]:
+def _bands(rule: Rule, left: float, right: float) -> tuple[list[Path], list[NDArray[Any]]]:
     """Each action's area and the edges between them, with heights from 0 to 1."""
     pieces: dict[Any, list[Path]] = {action: [] for action in rule.actions}
     edges = []
@@ -195,7 +198,7 @@ def _bands(rule: Any, left: float, right: float) -> tuple[list[Path], list[NDArr
     return [Path.make_compound_path(*bands) for bands in pieces.values()], edges
 
 
-def _areas(rule: Any, x: NDArray[Any], y: NDArray[Any]) -> tuple[list[Path], list[NDArray[Any]]]:
+def _areas(rule: Rule, x: NDArray[Any], y: NDArray[Any]) -> tuple[list[Path], list[NDArray[Any]]]:
     """Each action's area and the edges between them: where its lead over the rest is zero."""
     points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
     scores = np.ascontiguousarray(np.clip(rule.scores(points), -1e100, 1e100).T)

@@ -102,12 +102,13 @@ class Evaluation(Shown):
 
 
 class Estimate(float):
-    """A sampled number. In a notebook, it shows its standard error."""
+    """A number with a `standard_error`, which is 0 if it is exact. A notebook shows any other."""
 
-    standard_error = np.nan
+    standard_error = 0.0
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(f"{self:.6g} (standard error {self.standard_error:.2g})")
+        sampled = f"{self:.6g} (standard error {self.standard_error:.2g})"
+        printer.text(sampled if self.standard_error else repr(self))
 
 
 def evaluate(
@@ -169,11 +170,11 @@ def evaluate(
     )
 
 
-def bayes_error(problem: Problem) -> float:
+def bayes_error(problem: Problem) -> Estimate:
     """The least error that any rule can have: 1 - the integral of max of P(class) p(x | class).
 
-    It is exact wherever `evaluate` is. A sampled answer has a `standard_error`, which a notebook
-    shows beside it. It is refused if that is more than 10% of it.
+    It is exact wherever `evaluate` is. The answer is a float with a `standard_error`, which is 0
+    unless it is sampled. It is refused if that is more than 10% of it.
 
     Parameters
     ----------
@@ -186,10 +187,8 @@ def bayes_error(problem: Problem) -> float:
     0.00233887
     """
     if error := quick_bayes_error(require_problem(problem).distributions, problem.priors):
-        return error
+        return Estimate(error)
     result = evaluate(minimum_error(problem), problem)
-    if not result.standard_error:
-        return result.error
     error = Estimate(result.error)
     error.standard_error = result.standard_error
     if result.standard_error > 0.1 * error:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesnotes._inputs import checks, training
+from bayesnotes._inputs import checks, frames, training
 from bayesnotes._numerics.moments import means_and_scatters
 
 from .distributions.gaussian import fitted_gaussian
@@ -73,7 +73,8 @@ def fit_gaussians(
     # 1. Find each class's mean m_j and scatter S_j.
     means, scatters = means_and_scatters(rows, codes, counts, diagonal=covariance == "diagonal")
     if not np.abs(scatters).max() / counts.min() < 1e300:
-        raise training.bad_cell(X, "X has values too large to square; rescale them to below 1e150")
+        too_large = "X has values too large to square; rescale them to below 1e150"
+        raise ValueError(frames.bad_value("X", X) or too_large)
 
     # 2. Divide the scatters to get a covariance for each class, or one for all the classes.
     pooled = scatters.sum(axis=0) / (len(rows) - len(classes) * ddof)

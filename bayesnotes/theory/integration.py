@@ -4,8 +4,7 @@ This is the one place where the method is chosen. `cell_probabilities` chooses i
 a rule, and `independent_pairs` for the integrals that compare two densities.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache, partial
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from bayesnotes._numerics.integrals import SAMPLES, Integral
 from bayesnotes._numerics.scipy_classes import Univariate
 
 from .distributions.compound import Mixture
-from .statistics import LikelihoodStatistic, Statistic
+from .statistics import Statistic
 
 
 def cell_probabilities(
@@ -29,43 +28,30 @@ def cell_probabilities(
     reused: bool = False,
 ) -> list[Integral]:
     """An integral for each class. If they are `reused`, points are kept instead of made again."""
-    line = cache(partial(statistic.tabulated, classes))
-    intervals = lru_cache(1)(lambda partition: line().intervals(partition))
-
-    own = statistic.problem.distributions
-    from_logs = statistic.from_log_densities if isinstance(statistic, LikelihoodStatistic) else None
+    line = integrals.SharedLine(lambda: statistic.tabulated(classes))
+    own, from_logs = statistic.problem.distributions, statistic.from_log_densities
 
     def integral(index: int, distribution: Distribution) -> Integral:
         # Closed form: the statistic is quadratic, and the class is made of Gaussians.
         components, weights = [distribution], np.ones(1)
         if isinstance(distribution, Mixture):
             components, weights = list(distribution.components), distribution.weights
-        forms = [form for normal in normals(components) if (form := statistic.form(normal))]
-        if forms:
-            constants = [form.c.sum() for form in forms if form.is_constant]
-            closed_form = partial(integrals.closed_form, forms, weights)
-            return Integral(closed_form, partial(np.array, constants))
+        if forms := [form for normal in normals(components) if (form := statistic.form(normal))]:
+            return integrals.closed_form(forms, weights)
 
         # Line: find every boundary, and use the distribution function between them.
         if distribution._on_a_line:
-            along = partial(integrals.along_line, distribution, intervals)
-            estimator = cache(lambda: line().estimator(distribution._log_density))
-            return Integral(along, lambda: line().level_values(), lambda cuts: estimator()(cuts))
+            return integrals.along_line(distribution, line)
 
-        # Sum: list every outcome. Sampling: the last choice.
-        outcomes = integrals.listed_outcomes(distribution)
-        points: Callable[[], Iterable[integrals.Batch]] = (
-            partial(integrals.every_outcome, statistic, distribution, outcomes, own, from_logs)
-            if outcomes
-            else partial(integrals.sample, statistic, distribution, samples, (seed, index))
-        )
-        points = cache(partial(list, points())) if reused else points
-        over_points = partial(integrals.over_points, distribution, points, bool(outcomes))
-        if not outcomes and isinstance(distribution, Univariate):
-            return Integral(
-                partial(integrals.along_integers, statistic, distribution, own, over_points)
-            )
-        return Integral(over_points, lambda: np.hstack([values[0] for values, _ in points()]))
+        # Sum: list every outcome.
+        if outcomes := integrals.listed_outcomes(distribution):
+            return integrals.summed(statistic, distribution, outcomes, own, from_logs, reused)
+
+        # Sampling: the last choice. One count with very many outcomes tries the line first.
+        sampled = integrals.sampled(statistic, distribution, samples, (seed, index), reused)
+        if isinstance(distribution, Univariate):
+            return integrals.along_integers(statistic, distribution, own, sampled)
+        return sampled
 
     return [integral(index, distribution) for index, distribution in enumerate(classes)]
 
@@ -89,9 +75,9 @@ def independent_pairs(*classes: Distribution) -> list[GaussianPair | divergences
     if gaussians := normals(classes):
         return [GaussianPair(*gaussians)]
     if first._on_a_line:
-        return [divergences.along_line(classes)]
+        return [divergences.by_quadrature(classes)]
     if first.dimension == 1:
-        return [divergences.along_integers(classes)]
+        return [divergences.over_integers(classes)]
     if len(first._parts) == len(second._parts) > 1:
         return [
             pair for two in zip(first._parts, second._parts) for pair in independent_pairs(*two)

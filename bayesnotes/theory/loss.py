@@ -47,7 +47,7 @@ class Loss(Shown):
     table: Array
     actions: Names | None
     classes: Names | None
-    _given: LossTable
+    _numbered: bool = False
 
     def __init__(
         self,
@@ -57,9 +57,8 @@ class Loss(Shown):
         actions: Iterable[Hashable] | None = None,
         classes: Iterable[Hashable] | None = None,
     ) -> None:
-        given = as_loss_table(table, rows, actions, classes)
-        set_fields(self, table=given.table, actions=given.actions, classes=given.classes)
-        set_fields(self, _given=given)
+        table, actions, classes, numbered = as_loss_table(table, rows, actions, classes)
+        set_fields(self, table=table, actions=actions, classes=classes, _numbered=numbered)
 
     def _table(self) -> Table:
         count, width = self.table.shape
@@ -78,7 +77,6 @@ class NamedLoss(Loss):
 
     def __init__(self, table: Array, actions: Names, classes: Names) -> None:
         set_fields(self, table=table, actions=actions, classes=classes)
-        set_fields(self, _given=LossTable(table, actions, classes, numbered=False))
 
 
 def conditional_risk(posterior: Values, loss: Loss) -> Array:
@@ -115,4 +113,4 @@ def named_loss(loss: Loss | None, classes: Names) -> NamedLoss:
 
 def require_loss(loss: Loss) -> LossTable:
     checks.require_type("loss", loss, Loss, "a Loss, such as Loss(table, rows='action')")
-    return loss._given
+    return LossTable(loss.table, loss.actions, loss.classes, loss._numbered)

@@ -155,7 +155,7 @@ class SequentialTest(Shown):
         >>> outcome.decision, outcome.log_ratios
         ('b', array([-0.6, -1.2, -1.8, -2.4]))
         """
-        endless = self.max_length is None and not isinstance(observations, Sized)
+        unlimited = self.max_length is None and not isinstance(observations, Sized)
         walk: list[float] = []
         for position in accumulate(
             one_by_one(self.problem._reader, self._log_ratios, observations)
@@ -165,8 +165,8 @@ class SequentialTest(Shown):
             if stopped or n == self.max_length:
                 decision = self.classes[int(position < -_REACHED)]
                 return Outcome(decision, np.array(walk), n, truncated=not stopped)
-            too_slow = endless and n == 1000 and self.wald_lengths.min() > 100 * LONGEST_STREAM
-            if too_slow or (endless and n == LONGEST_STREAM):
+            too_slow = unlimited and n == 1000 and self.wald_lengths.min() > 100 * LONGEST_STREAM
+            if too_slow or (unlimited and n == LONGEST_STREAM):
                 raise ValueError(
                     f"observations: no decision after {n:,} of them; the classes may be "
                     "identical or nearly so. Give the test a max_length"
@@ -219,8 +219,8 @@ class SequentialTest(Shown):
         def steps(count: int) -> Array:
             return self._log_ratios(distribution._draw(count, rng).astype(float))
 
-        room = BLOCK_VALUES // self.problem.dimension + 1
-        return random_walks(steps, self._stops, runs, self.max_length, room, self._limit_draws)
+        batch = BLOCK_VALUES // self.problem.dimension + 1
+        return random_walks(steps, self._stops, runs, self.max_length, batch, self._limit_draws)
 
     def _limit_draws(self, observations: float) -> None:
         if observations * self.problem.dimension > MOST_DRAWS:

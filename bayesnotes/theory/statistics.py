@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bayesnotes._numerics.arrays import TIE, Array
+from bayesnotes._numerics.arrays import TIE, Array, Function
 from bayesnotes._numerics.distribution import Distribution, landmarks, normals
 from bayesnotes._numerics.gaussian_pair import GaussianPair
 from bayesnotes._numerics.gaussian_ratio import finest_scale, from_extreme, ratio_form
@@ -24,6 +24,8 @@ from .problem import Problem
 class Statistic:
     problem: Problem
     tolerance = TIE  # values this close count as equal
+    # The same values from ln p(x | class), if they depend on x only through these densities.
+    from_log_densities: Function | None = None
 
     def __call__(self, x: Array) -> Array:
         raise NotImplementedError
@@ -47,14 +49,7 @@ class Statistic:
         return Line(lambda x: self(x[:, None]), points, breaks, self.tolerance)
 
 
-class LikelihoodStatistic(Statistic):
-    """A statistic that depends on x only through the classes' densities."""
-
-    def from_log_densities(self, logs: Array) -> Array:
-        raise NotImplementedError
-
-
-class Discriminants(LikelihoodStatistic):
+class Discriminants(Statistic):
     """A score for each action: ln P(class | x), or -ln R(action | x) for a table of losses.
 
     At each x, the scores are shifted so that the best is 0.
@@ -82,7 +77,7 @@ class Discriminants(LikelihoodStatistic):
         return log_risks.min(axis=0) - log_risks
 
 
-class LogRatio(LikelihoodStatistic):
+class LogRatio(Statistic):
     """ln p(x | first) / p(x | second), less `origin`.
 
     With `finest`, the origin and the tolerance of a tie resolve the smallest error rates.

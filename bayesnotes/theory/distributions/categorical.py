@@ -57,7 +57,8 @@ class Categorical(Distribution):
         lookup = Lookup(np.array([*codes.values()]), probabilities)
         named = not all(isinstance(name, Real) for name in outcomes)
         set_fields(self, outcomes=outcomes, probabilities=probabilities, _lookup=lookup)
-        set_fields(self, _discrete=(True,), _codes={0: codes} if named else {}, _support=(0, 0))
+        set_fields(self, _discrete=(True,), _codes={0: codes} if named else {})
+        set_fields(self, _support=(0, 0))  # empty, so that a probability of 0 is never an underflow
 
     def _log_density(self, x: Array) -> Array:
         return self._lookup.log_mass(x[:, 0])
