@@ -117,9 +117,7 @@ def by_quadrature(classes: Sequence[Distribution]) -> SummedPair:
         halves = sums(logs)
         change = abs(halves.reshape(len(halves), 2, -1).sum(axis=1) - whole)
         unsettled = (change > tolerance + whole * rounding).any(axis=0) & (rounding < 0.01)
-        unsettled = np.tile(unsettled, 2) & (
-            len(low) < 20_000
-        )  # more means noise in SciPy's density
+        unsettled = np.tile(unsettled, 2) & (len(low) < 20_000)  # more means a noisy density
         kept.append(logs[:, ~unsettled].reshape(2, -1))
         low, high, whole = low[unsettled], high[unsettled], halves[:, unsettled]
     return SummedPair(np.hstack(kept))

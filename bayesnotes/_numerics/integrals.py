@@ -73,6 +73,8 @@ def along_integers(
     def probabilities(partition: Partition) -> Array:
         centre, reach = count._median, np.geomspace(1, 1e15, 4000).round()
         listed = [values for other in others for values in other._outcomes(1e-18) or []]
+        ends = np.concatenate([other._breaks for other in others])
+        listed += [ends - 1, ends, ends + 1]
         grid = np.concatenate([centre - reach, [centre], centre + reach, *listed])
         line = Line(lambda x: statistic(centre + np.round(x - centre)[:, None]), grid, np.empty(0))
         edges, cells = line.intervals(partition)

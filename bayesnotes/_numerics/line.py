@@ -22,6 +22,7 @@ class Line:
     """`function` maps n points to values of shape (k, n), with NaN where it is undefined.
 
     `landmarks` follow the classes' probability. At `breaks`, a density may jump.
+    The outermost points with values must be at the ends of the supports, or far in the tails.
     Values that differ by no more than `tolerance` count as equal.
     """
 
@@ -88,9 +89,11 @@ class Line:
         low, high, left, right = self.x[steps], self.x[steps + 1], cells[steps], cells[steps + 1]
         # For each edge: the start of its bracket, its place, and the cell after it.
         found = [np.array([[-np.inf], [-np.inf], [cells[0]]])]
-        smooth, roots = np.zeros(len(low), bool), low
+        smooth, roots, defined = np.zeros(len(low), bool), low, self.x[cells != partition.count]
+        start, end = defined.min(initial=np.inf), defined.max(initial=-np.inf)
         for remaining in range(_ROUNDS, -1, -1):
             done = smooth | (high - low <= _finest(np.maximum(-low, high))) | (remaining == 0)
+            done |= (low < start) | (high > end)  # the outermost cells go on to the next point
             # Where a density is infinite, even the gap between two floats has probability.
             upper = (right == partition.count) | (high[:, None] == self.breaks).any(axis=1)
             ends = np.where(upper & (left != partition.count), high, low)

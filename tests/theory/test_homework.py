@@ -125,3 +125,12 @@ def test_a_joint_table_with_pairs_as_outcomes():
     assert problem.posterior((0, 0)).tolist() == pytest.approx([0.8, 0.2])
     assert bn.minimum_error(problem).decide([(0, 1), (1, 1)]).tolist() == ["different", "same"]
     assert bn.bayes_error(problem) == pytest.approx(0.25)
+
+
+def test_a_boundary_beside_the_first_of_very_many_counts():
+    # At the count 5 + k, the ratio is 1 / (p (k + 1)). It meets its threshold at k = 99.5.
+    p, theta = 1e-6, 1e6 / 100.5
+    one, two = stats.nbinom(1, p, loc=5), stats.nbinom(2, p, loc=5)
+    problem = bn.Problem({"one": one, "two": two}, [1 / (1 + theta), theta / (1 + theta)])
+    errors = bn.evaluate(bn.minimum_error(problem), problem).class_errors
+    assert errors.tolist() == pytest.approx([one.sf(104), two.cdf(104)], rel=1e-9, abs=0)
