@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-import scipy
 
+from bayesnotes._numerics.arrays import Array
 from bayesnotes._numerics.scipy_classes import Univariate, overrides
 from bayesnotes._numerics.typed_density import TypedDensity
 
@@ -12,8 +12,10 @@ _MOST_TERMS = 10**5
 
 
 def is_user_defined(given: Any) -> bool:
-    family = type(getattr(given, "dist", given))
-    return not family.__module__.startswith("scipy.") or family.__name__ == "CustomDistribution"
+    # make_distribution keeps the methods of the object that it was given.
+    methods = (getattr(given, name, None) for name in ("_pdf_formula", "_pmf_formula"))
+    origins = [getattr(given, "dist", given), *(getattr(m, "__self__", None) for m in methods)]
+    return any(not type(origin).__module__.startswith("scipy.") for origin in origins if origin)
 
 
 def as_user_defined(name: str, given: Any, low: float, high: float) -> Univariate:
@@ -22,18 +24,19 @@ def as_user_defined(name: str, given: Any, low: float, high: float) -> Univariat
     # Without it, SciPy differentiates the distribution function, which gives noise in the tails.
     if not (is_discrete or overrides(family, "pdf")):
         raise ValueError(f"{name} needs a method _pdf, with the formula of its density")
+    quartiles = np.empty(0)
     try:
         if is_discrete:
             total = _sum(distribution)
-        elif overrides(family, "cdf"):
-            total = _twice_the_middle_half(distribution)
         else:
-            distribution = density = TypedDensity(given, low, high)
-            total = density.total
-    except (TypeError, ValueError) as error:
+            if has_cdf := overrides(family, "cdf"):
+                quartiles = _quartiles(distribution)  # they show where a narrow peak is
+            density = TypedDensity(given, low, high, quartiles)
+            distribution, total = distribution if has_cdf else density, density.total
+    except (TypeError, ValueError, IndexError) as error:
         raise ValueError(
-            f"the formula of {name} must work on an array, so write np.exp for math.exp, and "
-            f"np.where for if: {error}"
+            f"the formula of {name} must work on an array of floats, so write np.exp for math.exp, "
+            f"and np.where for if. For a table of probabilities, use Categorical. {error}"
         ) from None
     if not abs(total - 1) < 1e-3:
         raise ValueError(
@@ -41,6 +44,8 @@ def as_user_defined(name: str, given: Any, low: float, high: float) -> Univariat
             "the ends of its support as a= and b=. Move a narrow peak that is far from 0 with "
             "loc=. Write factors that overflow, such as factorials, as logarithms inside np.exp"
         )
+    if quartiles.size and not np.allclose(density._tails(quartiles)[0], [0.25, 0.75], atol=1e-3):
+        raise ValueError(f"the _cdf of {name} is not the integral of its _pdf")
     return distribution
 
 
@@ -53,10 +58,8 @@ def _sum(distribution: Univariate) -> float:
     return max(masses.sum(), goes_on)
 
 
-def _twice_the_middle_half(distribution: Univariate) -> float:
-    """The density must have half of its total between the distribution function's quartiles."""
+def _quartiles(distribution: Univariate) -> Array:
     try:
-        quartiles = distribution._quantiles(np.array([0.25]))
-    except RuntimeError:  # then its errors are refused, but it still has posteriors
-        return 1.0
-    return 2 * scipy.integrate.quad(distribution._given.pdf, *quartiles, full_output=True)[0]
+        return distribution._quantiles(np.array([0.25]))
+    except (RuntimeError, ValueError):  # then its errors are refused, but it still has posteriors
+        return np.empty(0)

@@ -19,14 +19,14 @@ _MOST_KNOTS = 10**5
 
 
 class TypedDensity(Univariate):
-    """`total` is the integral of the density."""
+    """`total` is the integral of the density. Steps also grow away from any known `centres`."""
 
-    def __init__(self, given: Any, low: float, high: float) -> None:
+    def __init__(self, given: Any, low: float, high: float, centres: Array) -> None:
         super().__init__(given, low, high)
         loc = 0
         if hasattr(given, "dist"):
             loc = given.kwds.get("loc", [*given.args[given.dist.numargs :], 0][0])
-        knots = np.add.outer([loc, *self._breaks], [*-_DISTANCES, 0, *_DISTANCES])
+        knots = np.add.outer([loc, *self._breaks, *centres], [*-_DISTANCES, 0, *_DISTANCES])
         self._knots = self._refined(np.unique(knots.clip(low, high)))
         masses = self._integrals(self._knots[:-1], self._knots[1:])
         self.total = masses.sum()

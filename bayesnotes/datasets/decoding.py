@@ -15,6 +15,8 @@ _OTHERS = (
     *("cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp932", "cp949", "big5hkscs"),
 )
 _SURE = 10  # on a few words, a wrong candidate leads the right one by less than this factor
+_HANDICAPS = {"cp949": 0.5}  # a few Chinese words often score a little higher as Korean
+_BETWEEN_CELLS = re.compile(rb"[,;\t\r\n]|(?<=\d) | (?=[-\d])")
 _ADVICE = 'pass the right encoding=, such as "cp1251" or "gbk", or save it as CSV UTF-8 or xlsx'
 
 
@@ -48,7 +50,7 @@ def _likely_encoding(sample: bytes, candidates: Sequence[str], others: Sequence[
     reading = sample.decode(best, "replace")
     for other, score in scores.items():
         other_reading = sample.decode(other, "replace")
-        lead = _SURE if other in candidates else 1
+        lead = _SURE if other in candidates else _HANDICAPS.get(other, 1)
         if other_reading != reading and scores.get(best, 0) <= lead * score:
             raise ValueError(
                 f'its encoding is not certain. With encoding="{best}" it holds {reading[:40]!r}. '
@@ -63,7 +65,7 @@ def _sample(data: bytes) -> bytes:
     if b"\0" in data[:4096]:  # such bytes cannot be cut into cells
         return data[:4096]
     lines = [] if data.isascii() else (line for line in io.BytesIO(data) if not line.isascii())
-    cells = dict.fromkeys(re.split(rb"[,;\t\r\n]", b"".join(islice(lines, 2000))))
+    cells = dict.fromkeys(_BETWEEN_CELLS.split(b"".join(islice(lines, 2000))))
     # The last space matters: chardet forgives half a two-byte character at the very end.
     sample = b"".join(cell + b" " for cell in cells if not cell.isascii())
     # chardet has seen few Russian words in capitals, so it gets them in small letters too.

@@ -26,9 +26,9 @@ def find_header(top: Rows, header: int | None, optional: bool = False) -> tuple[
     if not top:
         raise ValueError("there is no table in it: every cell is empty")
     if header is None:
-        header = _Top(top).header(optional)
+        header = _Top(top, optional).header()
     if not header:
-        return _Top(top).last_title(), []
+        return _Top(top, optional).last_title(), []
     if header not in top:
         raise ValueError(f"header: row {header} is empty, or not among the first {TOP_ROWS}")
     return int(header), top[header]
@@ -52,8 +52,8 @@ def _is_note(row: dict[int, str]) -> bool:
 
 
 class _Top:
-    def __init__(self, top: Rows) -> None:
-        self.raw = top
+    def __init__(self, top: Rows, optional: bool) -> None:
+        self.raw, self.optional = top, optional
         self.rows = {
             number: {place: cell for place, cell in enumerate(map(trim, row)) if cell}
             for number, row in top.items()
@@ -63,9 +63,12 @@ class _Top:
         places = set().union(*lower)
         columns = {place: [row[place] for row in lower if place in row] for place in places}
         self.usual = {place for place in places if 2 * len(columns[place]) > len(lower)}
-        self.forms = {place: form for place in places if (form := _usual_form(columns[place]))}
+        forms = {place: form for place in places if (form := _usual_form(columns[place]))}
+        # Numbers are the surest sign of data. Dates and ranges count only if there are none.
+        self.numeric = {place: form for place, form in forms.items() if form == "0"}
+        self.forms = self.numeric or forms
 
-    def header(self, optional: bool) -> int:
+    def header(self) -> int:
         numbers = list(self.rows)
         several = len(self.usual) > 1 or sum(len(row) > 1 for row in self.rows.values()) > 1
         wide = [number for number in numbers if self._spans(number, several)] or numbers
@@ -75,7 +78,8 @@ class _Top:
                 break
             found = following
         if self._is_data(found):
-            if optional and found == numbers[0] and self._is_measured(found):
+            above = max((number for number in numbers if number < found), default=0)
+            if self.optional and above == self.last_title() and self._is_measured(found):
                 return 0
             named, width = len(self.rows.get(found - 1, ())), len(self.rows[found])
             if named > 1 and len(self.raw[found - 1]) < len(self.raw[found]):
@@ -87,7 +91,7 @@ class _Top:
             raise ValueError(
                 f"row {found} ({quoted(self.raw[found])}) looks like data, not names of columns; "
                 "pass header=False if the table has no header, or the header's row number, "
-                f"such as header={max(numbers[0], found - 1)}"
+                f"such as header={above or found}"
             )
         for above in numbers[: numbers.index(found)]:
             if self._may_be_header(above, found):
@@ -99,8 +103,9 @@ class _Top:
 
         def may_be_title(number: int) -> bool:
             row = self.rows[number]
-            alone = row.keys() == {0} and not _form(row[0])
-            unlike_data = alone and (len(self.usual) > 1 or bool(self.forms))
+            one_cell = row.keys() == {0} and (len(self.usual) > 1 or bool(self.forms))
+            cut_at_spaces = self.optional and len(row) != len(self.usual) and bool(self.forms)
+            unlike_data = (one_cell or cut_at_spaces) and not any(map(_form, row.values()))
             return (unlike_data or _is_note(row)) and not self._recurring(number)
 
         titles = takewhile(may_be_title, list(self.rows)[:-1])
@@ -129,8 +134,10 @@ class _Top:
         return [(cell, _form(cell) == form) for cell, form in cells if not means_missing(cell)]
 
     def _is_data(self, number: int) -> bool:
-        if cells := self._over_values(number):
-            return 2 * sum(alike for _, alike in cells) >= len(cells)
+        cells = self._over_values(number)
+        alike = 2 * sum(has_form for _, has_form in cells) >= len(cells) > 0
+        if alike or (cells and self.numeric):
+            return alike
         # Only a column of labels can show it. In a column of people's names, nothing comes again.
         return 2 * self._recurring(number) > sum(share < 1 for share in self._variety(number))
 
@@ -138,7 +145,7 @@ class _Top:
         """Whether the row holds numbers that do not count up in equal steps, as names do."""
         steps = np.diff([as_number(cell, ".") for cell, _ in self._over_values(number)])
         counts_up = steps.size and (steps == (steps[0] if steps.size > 1 else 1)).all()
-        return bool(self.forms) and not (counts_up and steps[0] > 0)
+        return bool(self.numeric) and not (counts_up and steps[0] > 0)
 
     def _is_names(self, number: int) -> bool:
         """Whether the row has words over numbers or, with no numbers, new words over labels."""

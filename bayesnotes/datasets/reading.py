@@ -88,7 +88,7 @@ def read_table(
         data = _tidy_lines(decode(data, encoding)).encode()
         if stated := _SEPARATOR_LINE.match(data):
             separator, data = separator or stated[1].decode(), data[stated.end() :]
-        separator = separator or find_separator(data, decimal)
+        separator = separator or find_separator(data, header, decimal)
         return make_table(read_delimited(data, separator, header, text, decimal), text, decimal)
     except csv.Error:
         raise ValueError(f"{path}: a cell is too long; is a quotation mark left open?") from None

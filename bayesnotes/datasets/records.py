@@ -15,9 +15,10 @@ SPACES = " "  # stands for any run of spaces and tabs
 
 
 def single_spaced(content: bytes) -> bytes:
-    """Ready to be cut at SPACES. NumPy writes "# " before its header."""
+    """Ready to be cut at SPACES. NumPy and MATLAB mark a header as a comment. ; may end a row."""
     lines = content.decode().replace("\t", " ").replace("\u3000", " ").split("\n")
-    return "\n".join([line.strip().removeprefix("# ") for line in lines]).encode()
+    bare = (line.strip().removeprefix("# ").removeprefix("% ").rstrip("; ") for line in lines)
+    return "\n".join(bare).encode()
 
 
 def records(stream: io.BytesIO, separator: str, skip_spaces: bool = True) -> Iterator[list[str]]:

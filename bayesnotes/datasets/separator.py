@@ -17,7 +17,7 @@ _HALF_A_DECIMAL = re.compile(r"^[\dE+-]+ *[;|\t]|[;|\t] *-?\d+$")
 _OTHER_SEPARATOR = re.compile(r"[;|]|(?<!\d),|,(?!\d)|\..*,|,.*[.,]")
 
 
-def find_separator(content: bytes, decimal: str | None) -> str:
+def find_separator(content: bytes, header: int | None, decimal: str | None) -> str:
     content = b"".join(islice((line for line in io.BytesIO(content) if line.strip()), 1000))
     tops = {each: list(top_rows(content, each).values()) for each in _CANDIDATES}
     if empty := [each for each in tops if not tops[each]]:
@@ -30,7 +30,7 @@ def find_separator(content: bytes, decimal: str | None) -> str:
     if _mixes_tabs_and_spaces(spaced, tops[best]) if has_tabs else _is_spaced(spaced, best):
         _refuse_cut_cells(spaced)
         return SPACES
-    return _ONE_COLUMN if best == "," and _is_one_column(tops[best], decimal) else best
+    return _ONE_COLUMN if best == "," and _is_one_column(tops[best], header, decimal) else best
 
 
 def _regular_rows(rows: list[list[str]]) -> int:
@@ -44,17 +44,19 @@ def _regular_rows(rows: list[list[str]]) -> int:
     return max(widths.values(), default=0)
 
 
-def _is_one_column(rows: list[list[str]], decimal: str | None) -> bool:
+def _is_one_column(rows: list[list[str]], header: int | None, decimal: str | None) -> bool:
     """Where the separator is a semicolon, Excel writes a lone column's commas without quotes."""
     cut = [row for row in rows if len(row) > 1]
     numbers = [is_number(trim(",".join(row))) for row in cut]
     under_a_name = len(rows[0]) == 1
+    like_decimals = not decimal and all(re.fullmatch(r"-?\d+,\d+ *", ",".join(row)) for row in cut)
+    if like_decimals and (header is False or not under_a_name):
+        _refuse_to_choose(",".join(cut[0]), ";", ",")
     if (under_a_name and numbers[0]) or (all(numbers) and decimal == ","):
         return True
     words = not any(is_number(trim(cell)) for row in cut for cell in row)
     like_prose = len(cut) > 1 and len(cut[0]) == 2 and cut[0][1].startswith(" ")
-    like_decimals = not decimal and all(re.fullmatch(r"-?\d+,\d+ *", ",".join(row)) for row in cut)
-    if like_decimals or (like_prose and (all(numbers[1:]) or (under_a_name and words))):
+    if like_prose and (all(numbers[1:]) or (under_a_name and words)):
         _refuse_to_choose(",".join(cut[0]), ";", ",")
     return False
 
@@ -90,7 +92,8 @@ def _is_spaced(rows: list[list[str]], best: str) -> bool:
 def _mixes_tabs_and_spaces(spaced: list[list[str]], tabbed: list[list[str]]) -> bool:
     """Whether a file with tabs between some cells has spaces between others."""
     titled = len(spaced) > 2 and not any(map(is_number, spaced[1]))
-    rows = tabbed[1:] if titled else tabbed
+    row_names = 1 < len(tabbed[0]) == len(tabbed[-1]) - 1  # R's header is one cell short
+    rows = tabbed[1:] if titled or row_names else tabbed
     widths = {len(row) for row in rows}
     filled_widths = {max(place for place, cell in enumerate(row) if trim(cell)) for row in rows}
     if len(set(map(len, spaced))) == 1 and len(widths) > 1 and len(filled_widths) > 1:

@@ -107,8 +107,10 @@ class Estimate(float):
     standard_error = 0.0
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        sampled = f"{self:.6g} (standard error {self.standard_error:.2g})"
-        printer.text(sampled if self.standard_error else repr(self))
+        if self.standard_error:
+            printer.text(f"{self:.6g} (standard error {self.standard_error:.2g})")
+        else:
+            printer.pretty(float(self))
 
 
 def evaluate(

@@ -77,6 +77,31 @@ def test_the_separator_settles_a_doubt(read, name):
     assert read(content, separator=" ", header=False).to_numpy(object).tolist() == AMBIGUOUS[name]
 
 
+@pytest.mark.parametrize(
+    ("above", "end", "first_name"),
+    [
+        ("# training data\n\n", "", "column A"),
+        ("% u v w\n", "", "u"),
+        ("", ";", "column A"),
+    ],
+)
+def test_comments_and_matlab_rows(read, above, end, first_name):
+    rows = TABLES["fractions"]
+    table = read(above + "".join(" ".join(map(str, row)) + end + "\n" for row in rows))
+    assert (table.columns[0], table.to_numpy().tolist()) == (first_name, rows)
+
+
+def test_a_long_comment_above_data_with_no_header(read):
+    table = read("% the data of the first week\n\n0.5 1\n1.5 2\n2.5 1\n", header=False)
+    assert table.to_numpy().tolist() == [[0.5, 1], [1.5, 2], [2.5, 1]]
+
+
+def test_numbers_do_not_hide_the_encoding(read):
+    labels = ["正常", "异常"] * 7
+    content = "x y\n" + "".join(f"{5 + i * 0.37:.2f} {label}\n" for i, label in enumerate(labels))
+    assert read(content, "gbk")["y"].tolist() == labels
+
+
 @pytest.mark.parametrize("header", ["", "x y z"])
 def test_numpy_savetxt(read, header):
     values, file = np.random.default_rng(0).normal(size=(300, 3)), io.StringIO()

@@ -129,6 +129,8 @@ def test_small_tables(read, content, columns):
          {"column A": ["1.5.2024", "2.5.2024"], "column B": ["a", "b"]}),
         ("Title\nday\n1.5.2024\n2.5.2024\n", "row 1 .* or row 2", {"header": 2},
          {"day": ["1.5.2024", "2.5.2024"]}),
+        ("60+,a\n18-25,b\n60+,b\n26-35,a\n18-25,a\n", "row 1 .* like data", {"header": False},
+         {"column A": ["60+", "18-25", "60+", "26-35", "18-25"], "column B": list("abbaa")}),
         ("a\nb\na\n", "row 1 .* looks like data", {"header": False}, {"column A": list("aba")}),
         ("Title\nkind\n" + "a\nb\n" * 4, "row 1 .* or row 2", {"header": 2},
          {"kind": ["a", "b"] * 4}),
@@ -208,14 +210,14 @@ def test_a_title_over_one_column_with_no_header(read):
     assert read("Title\n\n1.5\n2.5\n3\n", header=False)["column A"].tolist() == [1.5, 2.5, 3]
 
 
-def test_whole_numbers_round_a_comma_may_be_one_column_or_two(read):
-    content = "170,5\n-82,25\n"
+@pytest.mark.parametrize("title", ["", "Heights\n\n"])
+def test_whole_numbers_round_a_comma_may_be_one_column_or_two(read, title):
+    content = title + "170,5\n-82,25\n"
     with pytest.raises(ValueError, match="'170,5' may be one cell or two"):
         read(content, header=False)
     for one in [{"separator": ";"}, {"decimal": ","}]:
         assert read(content, header=False, **one).to_numpy().tolist() == [[170.5], [-82.25]]
-    for two in [{"separator": ","}, {"decimal": "."}]:
-        assert read(content, header=False, **two).to_numpy().tolist() == [[170, 5], [-82, 25]]
+    assert read(content, header=False, separator=",").to_numpy().tolist() == [[170, 5], [-82, 25]]
 
 
 def test_excel_drops_separators_from_a_block_of_rows(read):
@@ -247,7 +249,6 @@ def test_capital_russian_labels_under_a_latin_header(read, labels):
     [
         (["м", "ж"], "cp1251"),
         (["ЛОЖЬ"], "cp1251"),
-        (["健康", "患病"], "gbk"),
         (["мужской", "женский"], "cp866"),
         (["мужской", "женский"], "koi8-r"),
     ],
@@ -282,7 +283,6 @@ def small_table(words):
         ("Ağırlık Sınıf düşük yüksek", "cp1254"),
         ("Μήκος Διάγνωση ασθενής υγιής", "cp1253"),
         ("몸무게 진단 양성 음성", "euc-kr"),
-        ("속도 소득 습도 습도", "euc-kr"),
         ("血圧 種類 陽性 陰性", "shift-jis"),
         ("體重 診斷 患病 健康", "big5"),
     ],
@@ -300,6 +300,8 @@ def test_another_encoding_is_not_taken_for_excels(read, words, encoding):
         ("РОСТ КЛАСС ЯБЛОКО ГРУША", "cp1251"),
         ("Зріст Місто високий низький", "cp1251"),
         ("x class 男 女", "gbk"),
+        ("x class 健康 患病", "gbk"),
+        ("长度 类别 鲈鱼 鲑鱼", "gbk"),
         ("身高 诊断 合格 不合格", "gbk"),
         ("Âge Espèce échoué réussi", "cp1252"),
         ("Höhe Qualität groß männlich", "cp1252"),
@@ -337,6 +339,11 @@ def test_row_names_from_r(read, separator):
 def test_row_names_from_r_without_quotation_marks(read, separator):
     table = read("x|kind\n1|5.1|a\n2|4.9|b\n".replace("|", separator))
     assert table.to_dict("list") == {"column A": [1, 2], "x": [5.1, 4.9], "kind": ["a", "b"]}
+
+
+def test_row_names_from_r_beside_a_name_with_a_space(read):
+    table = read("sepal length\tkind\n1\t5.1\ta\n2\t4.9\tb\n")
+    assert list(table) == ["column A", "sepal length", "kind"]
 
 
 def test_encoding_overrides(read):

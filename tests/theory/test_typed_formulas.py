@@ -29,6 +29,19 @@ class WithoutConstant(stats.rv_continuous):
         return 1 - np.exp(-x / 2)
 
 
+class Ramp(stats.rv_continuous):
+    def _pdf(self, x):
+        return 2 * x
+
+    def _cdf(self, x):
+        return x**2
+
+
+class MistypedRamp(Ramp):
+    def _cdf(self, x):
+        return x**3
+
+
 class NewStyle:
     __make_distribution_version__ = "1.16.0"
     parameters = {"rate": (0, np.inf)}
@@ -49,6 +62,8 @@ class NewStyle:
         (typed(lambda k: 0.5**k, stats.rv_discrete), "2"),
         (typed(lambda k: 0.25**k, stats.rv_discrete, a=1), "0.3333"),
         (WithoutConstant(a=0), "2"),
+        (Ramp(a=0), ".*"),
+        (Ramp(a=0, b=1.5), "2.25"),
     ],
 )
 def test_a_typed_density_must_have_total_one(given, total):
@@ -94,6 +109,22 @@ def test_a_typed_density_may_be_moved_and_scaled():
     assert bn.Problem({"a": ramp, "b": stats.uniform(1e6)}).posterior(1e6 + 0.25)[0] == approx(
         1 / 3
     )
+
+
+def test_a_distribution_function_shows_where_a_narrow_peak_is():
+    class Far(stats.rv_continuous):
+        def _pdf(self, x):
+            return stats.norm.pdf(x, 1e6)
+
+        def _cdf(self, x):
+            return stats.norm.cdf(x, 1e6)
+
+    assert pair(Far(), stats.norm(1e6 + 2)).posterior(1e6 + 1) == approx([0.5, 0.5])
+
+
+def test_scipys_own_family_is_trusted_in_make_distribution():
+    pole = stats.make_distribution(stats.dgamma)(a=0.2)
+    assert pair(pole, stats.dgamma(0.2)).posterior(1) == approx([0.5, 0.5])
 
 
 class Laplace(stats.rv_continuous):
@@ -187,6 +218,8 @@ class Shifted(stats.rv_continuous):
     [
         (OnlyCumulative(a=0), "needs a method _pdf"),
         (Shifted()(0), "_argcheck"),
+        (MistypedRamp(a=0, b=1), "not the integral"),
+        (typed(lambda k: np.array([0.2, 0.8])[k], stats.rv_discrete, b=1), "Categorical"),
         (typed(lambda x: math.exp(-x), a=0), "np.exp for math.exp"),
         (typed(lambda x: x if x < 1 else 2 - x, a=0, b=2), "np.where for if"),
         (typed(lambda x: exp(-abs(x - 1e9)) / 2), "loc="),
