@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 from sklearn import metrics
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.preprocessing import OrdinalEncoder
@@ -23,9 +24,10 @@ def peer_naive_bayes(words, numbers, y):
     return encoder, CategoricalNB().fit(encoder.transform(words), y), GaussianNB().fit(numbers, y)
 
 
-def peer_joint(encoder, categorical, gaussian, words, numbers):
+def peer_posterior(encoder, categorical, gaussian, words, numbers):
     joint = categorical.predict_joint_log_proba(encoder.transform(words))
-    return joint + gaussian.predict_joint_log_proba(numbers)
+    joint += gaussian.predict_joint_log_proba(numbers) - categorical.class_log_prior_
+    return softmax(joint, axis=1)
 
 
 def peer_risk(truth, decided):
@@ -49,14 +51,14 @@ def cases(rows):
         partial(bn.fit_naive_bayes, X, truth),
         partial(peer_naive_bayes, words, numbers, truth),
     )
+    posterior = partial(fit().posterior, X)
+    peer = partial(peer_posterior, *peer_fit(), words, numbers)
+    assert np.allclose(posterior(), peer(), atol=5 / rows)  # its variances divide by n, not n - 1
     choose = partial(bn.choose_threshold, truth, scores, "ill")
     roc = partial(metrics.roc_curve, truth, scores, pos_label="ill")
     return {
         "`fit_naive_bayes`": (fit, peer_fit),
-        "its `posterior`": (
-            partial(fit().posterior, X),
-            partial(peer_joint, *peer_fit(), words, numbers),
-        ),
+        "its `posterior`": (posterior, peer),
         "`confusion_table` and `risk`": (
             lambda: bn.confusion_table(truth, decided).risk(LOSS),
             partial(peer_risk, truth, decided),

@@ -1,7 +1,6 @@
 """Choose a threshold for any model's scores, by counting errors on labelled cases."""
 
 import math
-from bisect import bisect
 from collections.abc import Hashable, Mapping
 
 import numpy as np
@@ -119,7 +118,9 @@ def _allowed_errors(name: Hashable, n: int, epsilon_0: float, confidence: float)
     delta = 1 - checks.as_number("confidence", confidence, 0, 1)
     if delta in (0, 1) or epsilon_0 in (0, 1):
         raise ValueError("confidence and its limit must be above 0 and below 1")
-    k = bisect(range(n + 1), delta, key=lambda k: scipy.stats.binom.cdf(k, n, epsilon_0)) - 1
+    k = int(scipy.stats.binom.ppf(delta, n, epsilon_0))
+    if scipy.stats.binom.cdf(k, n, epsilon_0) > delta:
+        k -= 1
     if k < 0:
         needed = max(n + 1, math.ceil(math.log(delta) / math.log1p(-epsilon_0)))
         raise ValueError(
