@@ -29,7 +29,10 @@ def find_separator(content: bytes, header: int | None, decimal: str | None) -> s
     has_tabs = best == "\t" and any(sum(map(bool, map(trim, row))) > 1 for row in tops[best])
     if _mixes_tabs_and_spaces(spaced, tops[best]) if has_tabs else _is_spaced(spaced, best):
         _refuse_cut_cells(spaced)
+        _refuse_cut_name(content.decode().splitlines(), spaced)
         return SPACES
+    if best in ";\t" and _regular_rows(tops[","]):
+        _refuse_uncut_rows(tops[best], best)
     return _ONE_COLUMN if best == "," and _is_one_column(tops[best], header, decimal) else best
 
 
@@ -68,7 +71,7 @@ def _is_spaced(rows: list[list[str]], best: str) -> bool:
     comma_header = best == "," and any(re.search(r"\D,\S", " ".join(row)) for row in rows)
     if not _regular_rows(rows) or comma_header:
         return False
-    if best in ";,|" and any(map(_OTHER_SEPARATOR.search, words)):
+    if best != _ONE_COLUMN and any(map(_OTHER_SEPARATOR.search, words)):
         return False
     lines = [" ".join(row) for row in rows if any(map(is_number, row))]
     under_a_name = len(rows[0]) == 1 and not is_number(rows[0][0])
@@ -123,6 +126,29 @@ def _refuse_cut_cells(rows: list[list[str]]) -> None:
                 f'{pairs[0]!r} may be one cell or two; pass separator=" " if it is two, or put '
                 '"quotation marks" round each such cell in the file'
             )
+
+
+def _refuse_cut_name(lines: list[str], rows: list[list[str]]) -> None:
+    """pandas prints no name above its row names, so two words of one name can fill their place."""
+    indents = [len(line) - len(line.lstrip(" ")) for line in lines]
+    first_ends = [indent + len(row[0]) for indent, row in zip(indents[1:], rows[1:])]
+    if len(rows[0]) == len(rows[-1]) and indents[0] > max(first_ends, default=indents[0]):
+        raise ValueError(
+            'no name is above the first column. Put "quotation marks" round each name that has '
+            'a space, or pass separator=" " if each word is a name'
+        )
+
+
+def _refuse_uncut_rows(rows: list[list[str]], end: str) -> None:
+    """MATLAB ends a row with ;. So does Excel, after it has put a whole row into one cell."""
+    cell = trim(rows[-1][0])
+    one_column = not any(trim(other) for row in rows for other in row[1:])
+    like_prose = "," not in rows[0][0] and not re.search(r",\S|\d", cell)
+    if one_column and "," in cell and not (is_number(cell) or like_prose):
+        raise ValueError(
+            f"each row ends in {end!r}, but has commas inside; delete each {end!r} if the commas "
+            f"separate cells, or pass separator={end!r} if a row is one cell"
+        )
 
 
 def _refuse_to_choose(text: str, whole: str, cutting: str) -> NoReturn:

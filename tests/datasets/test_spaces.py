@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 NAMES = ["u", "v", "w"]
@@ -169,3 +170,22 @@ def test_words_under_one_word_may_be_one_column_or_several(read, content):
 )  # fmt: skip
 def test_an_equal_number_of_words_in_each_row_may_be_chance(read, content, columns):
     assert read(content).to_dict("list") == columns
+
+
+@pytest.mark.parametrize("index", [[0, 1, 2, 3], [1, 2, 3, 4], ["ann", "bo", "cy", "dee"]])
+@pytest.mark.parametrize("place", range(3))
+def test_a_name_of_two_words_does_not_hide_the_row_names_of_a_printed_table(read, index, place):
+    table = pd.DataFrame(TABLES["labels"], index=index, columns=NAMES)
+    assert read(table.to_string())[NAMES].to_numpy().tolist() == TABLES["labels"]
+
+    printed = table.rename(columns={NAMES[place]: "in cm"}).to_string()
+    with pytest.raises(ValueError, match="no name is above the first column.*quotation marks"):
+        read(printed)
+    quoted = read(printed.replace("in cm", '"in cm"'))
+    assert quoted["in cm"].tolist() == table[NAMES[place]].tolist()
+
+
+@pytest.mark.parametrize("header", ["# u v w", "   u v w", "    u    v    w"])
+def test_an_indented_header_may_still_name_the_first_column(read, header):
+    rows = [f"{u:5} {v:4} {w}" for u, v, w in TABLES["labels"]]
+    assert read("\n".join([header, *rows])).to_numpy().tolist() == TABLES["labels"]

@@ -400,3 +400,24 @@ def test_the_size_limit(tmp_path, read):
         bn.read_table(tmp_path / "large.csv")
     with pytest.raises(ValueError, match="limit of 50,000,000 cells"):
         read("x,y\n" + "1,2\n" * 10_000 + "," * 10_000 + "stray")
+
+
+@pytest.mark.parametrize("end", [";", ";;;", "\t\t"])
+@pytest.mark.parametrize("comma", [",", ", "])
+@pytest.mark.parametrize("table", ["x,y,kind 1.5,2,a 2.5,3,b 4,5.5,a", "wind,play calm,no gale,no"])
+def test_commas_are_not_hidden_by_a_separator_at_the_end_of_each_row(read, table, comma, end):
+    rows = table.split()
+    content = "".join(row.replace(",", comma) + end + "\n" for row in rows)
+    with pytest.raises(ValueError, match="each row ends in .*, but has commas.*delete"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["x, cm", "1,5", "2,25", "3"], [1.5, 2.25, 3]),
+        (["name", "Lee, A", "Roy, B", "Kim, C"], ["Lee, A", "Roy, B", "Kim, C"]),
+    ],
+)
+def test_one_column_with_commas_before_empty_columns(read, cells, values):
+    assert read("".join(f"{cell};;\n" for cell in cells)).to_dict("list") == {cells[0]: values}
