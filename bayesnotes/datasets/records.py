@@ -4,12 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
 from .header import TOP_ROWS, Rows
-from .numerals import trim
+from .numerals import is_number, trim
 
 SPACES = " "  # stands for any run of spaces and tabs
 
@@ -17,8 +17,11 @@ SPACES = " "  # stands for any run of spaces and tabs
 def single_spaced(content: bytes) -> bytes:
     """Ready to be cut at SPACES. NumPy and MATLAB mark a header as a comment. ; may end a row."""
     lines = content.decode().replace("\t", " ").replace("\u3000", " ").split("\n")
-    bare = (line.strip().removeprefix("# ").removeprefix("% ").rstrip("; ") for line in lines)
-    return "\n".join(bare).encode()
+    lines = [line.strip().rstrip("; ") for line in lines]
+    for place, line in enumerate(takewhile(lambda line: line[:2] in ("", "# ", "% "), lines)):
+        if not any(map(is_number, line.split())):  # a row of data that is commented out stays so
+            lines[place] = line[2:]
+    return "\n".join(lines).encode()
 
 
 def records(stream: io.BytesIO, separator: str, skip_spaces: bool = True) -> Iterator[list[str]]:

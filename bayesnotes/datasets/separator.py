@@ -13,7 +13,7 @@ from .records import SPACES, single_spaced, top_rows
 
 _CANDIDATES = "\t;|,"  # in order of preference, since commas also occur in numbers and names
 _ONE_COLUMN = "\x1f"  # a separator that no table holds
-_HALF_A_DECIMAL = re.compile(r"^[\dE+-]+ *[;|\t]|[;|\t] *-?\d+$")
+_HALF_A_DECIMAL = re.compile(r"^\d[\dE+-]* *[;|\t]|[;|\t] *-?\d+$")
 _OTHER_SEPARATOR = re.compile(r"[;|]|(?<!\d),|,(?!\d)|\..*,|,.*[.,]")
 
 
@@ -53,7 +53,7 @@ def _is_one_column(rows: list[list[str]], header: int | None, decimal: str | Non
     numbers = [is_number(trim(",".join(row))) for row in cut]
     under_a_name = len(rows[0]) == 1
     like_decimals = not decimal and all(re.fullmatch(r"-?\d+,\d+ *", ",".join(row)) for row in cut)
-    if like_decimals and (header is False or not under_a_name):
+    if like_decimals and (header is False or not (header or under_a_name)):
         _refuse_to_choose(",".join(cut[0]), ";", ",")
     if (under_a_name and numbers[0]) or (all(numbers) and decimal == ","):
         return True

@@ -189,3 +189,21 @@ def test_a_name_of_two_words_does_not_hide_the_row_names_of_a_printed_table(read
 def test_an_indented_header_may_still_name_the_first_column(read, header):
     rows = [f"{u:5} {v:4} {w}" for u, v, w in TABLES["labels"]]
     assert read("\n".join([header, *rows])).to_numpy().tolist() == TABLES["labels"]
+
+
+@pytest.mark.parametrize("mark", "#%")
+@pytest.mark.parametrize("place", [1, 3])
+def test_a_row_that_is_commented_out_is_never_data(read, mark, place):
+    lines = [f"{mark} x kind", "1.5 a", "2.5 a", "3.5 b", "4.5 b", "5.5 a"]
+    lines.insert(place, f"{mark} 99.5 a")
+    with pytest.raises(ValueError, match=rf"row {place + 1} \('{mark} "):
+        read("\n".join(lines))
+
+
+@pytest.mark.parametrize("title", ["# Run 3", "# 12 May 2024", "% 4 fish, 3 features"])
+def test_a_comment_with_a_number_above_the_names(read, title):
+    rows = [" ".join(map(str, row)) for row in TABLES["labels"]]
+    with suppress(ValueError):
+        table = read("\n".join([title, "# u v w", *rows]))
+        assert (list(table), table.to_numpy().tolist()) == (NAMES, TABLES["labels"])
+    assert list(read("\n".join([title, "# u v w", *rows]), header=2)) == NAMES

@@ -421,3 +421,13 @@ def test_commas_are_not_hidden_by_a_separator_at_the_end_of_each_row(read, table
 )
 def test_one_column_with_commas_before_empty_columns(read, cells, values):
     assert read("".join(f"{cell};;\n" for cell in cells)).to_dict("list") == {cells[0]: values}
+
+
+def test_whole_numbers_under_a_stated_header_of_numbers(read):
+    table = read("0,1\n170,1\n180,0\n165,1\n", header=1)
+    assert table.to_dict("list") == {"0": [170, 180, 165], "1": [1, 0, 1]}
+
+
+def test_a_semicolon_after_a_grade_is_not_a_separator(read):
+    table = read("x,note\n1,E; bad\n2,-; none\n3,+; ok\n")
+    assert table.to_dict("list") == {"x": [1, 2, 3], "note": ["E; bad", "-; none", "+; ok"]}
