@@ -1,5 +1,6 @@
 """A SciPy distribution whose formula a user has typed. SciPy does not check that its total is 1."""
 
+from inspect import getfullargspec
 from typing import Any
 
 import numpy as np
@@ -18,22 +19,34 @@ def is_user_defined(given: Any) -> bool:
     return any(not type(origin).__module__.startswith("scipy.") for origin in origins if origin)
 
 
+def refuse_lost_parameters(name: str, family: Any) -> None:
+    """To freeze a family, SciPy builds it again, and passes only the arguments that it knows."""
+    if hasattr(family, "_updated_ctor_param") and is_user_defined(family):
+        spec = getfullargspec(type(family).__init__)
+        if lost := {*spec.args[1:], *spec.kwonlyargs} - set(family._updated_ctor_param()):
+            raise ValueError(
+                f"{name}: SciPy forgets {min(lost)} when you call the distribution. Make it an "
+                "argument of _pdf or _pmf and not of __init__, or do not call the distribution"
+            )
+
+
 def as_user_defined(name: str, given: Any, low: float, high: float) -> Univariate:
     distribution, family = Univariate(given, low, high), getattr(given, "dist", given)
     is_discrete = distribution._discrete[0]
-    # Without it, SciPy differentiates the distribution function, which gives noise in the tails.
-    if not (is_discrete or overrides(family, "pdf")):
+    has_cdf = overrides(family, "cdf")
+    # With no density, SciPy differentiates the distribution function. That is noise in the tails.
+    if not (is_discrete or overrides(family, "pdf") or (has_cdf and overrides(family, "logpdf"))):
         raise ValueError(f"{name} needs a method _pdf, with the formula of its density")
     quartiles = np.empty(0)
     try:
         if is_discrete:
             total = _sum(distribution)
         else:
-            if has_cdf := overrides(family, "cdf"):
+            if has_cdf:
                 quartiles = _quartiles(distribution)  # they show where a narrow peak is
             density = TypedDensity(given, low, high, quartiles)
             distribution, total = distribution if has_cdf else density, density.total
-    except (TypeError, ValueError, IndexError) as error:
+    except (TypeError, ValueError, IndexError, OverflowError) as error:
         raise ValueError(
             f"the formula of {name} must work on an array of floats, so write np.exp for math.exp, "
             f"and np.where for if. For a table of probabilities, use Categorical. {error}"
@@ -50,12 +63,16 @@ def as_user_defined(name: str, given: Any, low: float, high: float) -> Univariat
 
 
 def _sum(distribution: Univariate) -> float:
-    """The total of the first terms. If they do not die away, it is taken to be at least 1."""
+    """The first terms, and a slow tail by the trapezium rule. A slower one counts as the rest."""
     low, high = distribution._support
     outcomes = (low if low > -np.inf else -_MOST_TERMS // 2) + np.arange(_MOST_TERMS, dtype=float)
     masses = np.nan_to_num(distribution._call("pmf", outcomes[outcomes <= high]))
-    goes_on = high > outcomes[-1] and masses[-1] * _MOST_TERMS >= 1e-4 * masses.sum()
-    return max(masses.sum(), goes_on)
+    if high <= outcomes[-1] or masses[-1] * _MOST_TERMS < 1e-4 * masses.sum():
+        return masses.sum()
+    far = outcomes[-1] + np.geomspace(1, min(high - outcomes[-1], 1e15), _MOST_TERMS).round()
+    tail = np.nan_to_num(distribution._call("pmf", far))
+    goes_on = low == -np.inf or (high > 1e15 and tail[-1] * far[-1] >= 1e-5)
+    return max(masses.sum() + np.trapezoid(tail, far), goes_on)
 
 
 def _quartiles(distribution: Univariate) -> Array:

@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from .arrays import Array
 from .distribution import Distribution
-from .scipy_classes import Univariate
+from .scipy_classes import Univariate, overrides
 
 _DISTANCES = np.geomspace(1e-15, 1e15, 3000)
 _MOST_KNOTS = 10**5
@@ -32,22 +32,30 @@ class TypedDensity(Univariate):
         self.total = masses.sum()
         self._below = np.append(0, masses.cumsum())
         self._above = np.append(masses[::-1].cumsum()[::-1], 0)
+        self._spread = np.ptp(self._quantiles(np.array([self.total / 4])))
         self._support = self._end(self._knots[::-1], low), self._end(self._knots, high)
         self._breaks = np.array([end for end in self._support if np.isfinite(end)])
 
+    def _pdf(self, x: Array) -> Array:
+        if overrides(self._family, "pdf"):
+            return self._call("pdf", x)
+        return np.exp(self._call("logpdf", x))
+
     def _end(self, knots: Array, stated: float) -> float:
         """Where the formula becomes 0, if it does so before the stated end and means to."""
-        densities = self._call("pdf", knots)
+        densities = self._pdf(knots)
         last = np.flatnonzero((densities > 0) & (densities < np.inf)).max(initial=-1)
         if last in (-1, len(knots) - 1) or knots[last + 1] == stated:
             return stated
         inside, outside = knots[last : last + 2].tolist()
-        if not self._is_exactly_zero(outside):
+        # Underflow happens far out. A drop to 0 where there is still probability is a real end.
+        is_cliff = densities[last + 1] == 0 and densities[last] * self._spread > 1e-12
+        if not (is_cliff or self._is_exactly_zero(outside)):
             self._floor = max(self._floor, np.log(densities[last]))
             return stated
         for _ in range(8):
             x = np.linspace(inside, outside, 257)
-            last = np.flatnonzero(self._call("pdf", x) > 0)[-1]
+            last = np.flatnonzero(self._pdf(x) > 0)[-1]
             inside, outside = x[last : last + 2].tolist()
         return min(inside, outside, key=lambda end: len(str(end)))  # 2.0, not 1.9999999999999998
 
@@ -61,7 +69,7 @@ class TypedDensity(Univariate):
 
     def _integrals(self, starts: Array, ends: Array) -> Array:
         """By a seven-point rule. It includes both ends, so a jump cannot hide beside them."""
-        densities = self._call("pdf", np.linspace(starts, ends, 7))
+        densities = self._pdf(np.linspace(starts, ends, 7))
         weights = scipy.integrate.newton_cotes(6)[0] / 6
         # Without its negative part, a formula that is not a density has a total above 1.
         return weights @ np.nan_to_num(densities, posinf=0).clip(0) * (ends - starts)

@@ -108,6 +108,10 @@ class Problem(Shown):
         set_fields(self, features=features, dimension=distributions[0].dimension)
         with_order(self.priors, names)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        set_fields(self, **state)
+        with_order(self.priors, self.classes)
+
     def with_priors(self, priors: Values) -> "Problem":
         """The same classes with other priors P(class), given as a list or by name.
 

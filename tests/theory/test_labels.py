@@ -1,5 +1,6 @@
 """Whatever carries labels is matched by them, or refused."""
 
+import pickle
 from collections import namedtuple
 
 import numpy as np
@@ -72,6 +73,7 @@ MANY = np.tile([0.0, 12.0], (200_000, 1))  # more than one block
     "result",
     [
         lambda: NAMED.priors,
+        lambda: pickle.loads(pickle.dumps(NAMED)).priors,
         lambda: NAMED.posterior(ROW),
         lambda: NAMED.posterior(MANY[:2])[1],
         lambda: NAMED.posterior(MANY)[-1],

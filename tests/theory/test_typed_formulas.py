@@ -228,3 +228,57 @@ class Shifted(stats.rv_continuous):
 def test_a_refusal_gives_the_remedy(given, remedy):
     with pytest.raises(ValueError, match=remedy):
         pair(given, stats.norm())
+
+
+@pytest.mark.parametrize("reach", [20, 50, 1000])
+def test_a_gaussian_with_uniform_outliers(reach):
+    noisy = typed(lambda x: 0.9 * exp(-x * x / 2) / math.tau**0.5 + 0.05 / reach * (abs(x) < reach))
+    # Below x = 1, the first class has the larger density, or the same one.
+    below_one = 0.9 * special.ndtr(-1) + 0.05 * (reach - 1) / reach
+    assert bn.bayes_error(pair(noisy, noisy(loc=2))) == approx(below_one, rel=1e-9)
+    assert pair(noisy, stats.norm(2)).posterior(15)[0] == approx(1)
+
+
+def test_a_parameter_that_scipy_forgets_is_refused():
+    class Shifted(stats.rv_continuous):
+        def __init__(self, centre=0, name=None, **others):
+            super().__init__(name=name, **others)
+            self.centre = centre
+
+        def _pdf(self, x):
+            return exp(-abs(x - self.centre)) / 2
+
+    assert bn.bayes_error(pair(Shifted(0), Shifted(2))) == approx(exp(-1) / 2)
+    with pytest.raises(ValueError, match="SciPy forgets centre"):
+        pair(Shifted(0)(scale=2), Shifted(2)(scale=2))
+
+
+@pytest.mark.parametrize(
+    "formula", [lambda k: k**-1.5 / special.zeta(1.5), lambda k: 1e-5 * (1 - 1e-5) ** (k - 1)]
+)
+def test_a_slow_tail_does_not_hide_a_wrong_total(formula):
+    right = typed(formula, stats.rv_discrete, a=1)
+    assert pair(right, stats.randint(1, 3)).density(2)[0] == approx(formula(2))
+    with pytest.raises(ValueError, match=r"total probability of 0\.8, not 1"):
+        pair(typed(lambda k: 0.8 * formula(k), stats.rv_discrete, a=1), right)
+
+
+@pytest.mark.skipif(scipy.__version__ < "1.16", reason="SciPy takes such a class from 1.16 on")
+def test_a_moved_distribution_is_checked_too():
+    family = stats.make_distribution(NewStyle())
+    with pytest.raises(ValueError, match="total probability of 2, not 1"):
+        pair(family(rate=1) + 1, family(rate=0.5) + 1)
+    moved = pair(family(rate=1) + 1, 2 * family(rate=1) + 1)
+    assert bn.bayes_error(moved) == approx(0.375, rel=1e-9)
+
+
+def test_a_log_density_with_its_distribution_function():
+    methods = {"_logpdf": lambda self, x: -x, "_cdf": lambda self, x: -np.expm1(-x)}
+    decay = type("Decay", (stats.rv_continuous,), methods)(a=0)
+    assert bn.bayes_error(pair(decay, decay(scale=2))) == approx(0.375, rel=1e-9)
+
+
+def test_a_factorial_too_large_for_a_float_is_a_value_error():
+    factorial = np.vectorize(lambda k: float(math.factorial(int(k))))
+    with pytest.raises(ValueError, match="too large"):
+        pair(typed(lambda k: exp(-1) / factorial(k), stats.rv_discrete), stats.poisson(2))

@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from bayesnotes._inputs.checks import as_real
-from bayesnotes._inputs.user_defined import as_user_defined, is_user_defined
+from bayesnotes._inputs.user_defined import as_user_defined, is_user_defined, refuse_lost_parameters
 from bayesnotes._numerics.distribution import Distribution
 from bayesnotes._numerics.kernel_density import KernelDensity
 from bayesnotes._numerics.scipy_classes import Multivariate, Univariate
@@ -18,6 +18,7 @@ from .gaussian import Gaussian
 def from_scipy(name: str, given: Any) -> Distribution:
     """A normal distribution becomes a Gaussian, so that its answers are in closed form."""
     stats = scipy.stats
+    refuse_lost_parameters(name, getattr(given, "dist", None))
     if isinstance(given, stats.rv_continuous | stats.rv_discrete) and given.numargs == 0:
         family, given = given, stats.norm() if hasattr(given, "pdf") else stats.poisson(1)
         # SciPy's own freeze builds a new object, which loses what the user has stored in this one.
@@ -50,6 +51,8 @@ def from_scipy(name: str, given: Any) -> Distribution:
         )
     if isinstance(getattr(given, "dist", given), type(stats.norm) | stats.Normal):
         return Gaussian(given.mean(), sd=given.std() if hasattr(given, "std") else given.sigma)
+    if hasattr(given, "_dist"):  # 2 * X + 1 is valid only if X is
+        from_scipy(name, given._dist)
     if is_user_defined(given):
         return as_user_defined(name, given, *support.tolist())
     return Univariate(given, *support.tolist())
