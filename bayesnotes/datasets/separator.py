@@ -130,9 +130,12 @@ def _refuse_cut_cells(rows: list[list[str]]) -> None:
 
 def _refuse_cut_name(lines: list[str], rows: list[list[str]]) -> None:
     """pandas prints no name above its row names, so two words of one name can fill their place."""
-    indents = [len(line) - len(line.lstrip(" ")) for line in lines]
-    first_ends = [indent + len(row[0]) for indent, row in zip(indents[1:], rows[1:])]
-    if len(rows[0]) == len(rows[-1]) and indents[0] > max(first_ends, default=indents[0]):
+    starts = [len(line) - len(line.lstrip(" ")) for line in lines]
+    ends = [start + len(row[0]) for start, row in zip(starts, rows)]
+    if any(
+        len(row) == len(rows[-1]) and not any(map(is_number, row)) and start > max(ends[below:])
+        for below, (start, row) in enumerate(zip(starts, rows[:-1]), 1)
+    ):
         raise ValueError(
             'no name is above the first column. Put "quotation marks" round each name that has '
             'a space, or pass separator=" " if each word is a name'

@@ -179,8 +179,9 @@ def test_a_name_of_two_words_does_not_hide_the_row_names_of_a_printed_table(read
     assert read(table.to_string())[NAMES].to_numpy().tolist() == TABLES["labels"]
 
     printed = table.rename(columns={NAMES[place]: "in cm"}).to_string()
-    with pytest.raises(ValueError, match="no name is above the first column.*quotation marks"):
-        read(printed)
+    for title in ["", "My fish\n", "The fish of May\n\n"]:
+        with pytest.raises(ValueError, match="no name is above the first column.*quotation marks"):
+            read(title + printed)
     quoted = read(printed.replace("in cm", '"in cm"'))
     assert quoted["in cm"].tolist() == table[NAMES[place]].tolist()
 
@@ -207,3 +208,8 @@ def test_a_comment_with_a_number_above_the_names(read, title):
         table = read("\n".join([title, "# u v w", *rows]))
         assert (list(table), table.to_numpy().tolist()) == (NAMES, TABLES["labels"])
     assert list(read("\n".join([title, "# u v w", *rows]), header=2)) == NAMES
+
+
+def test_a_row_that_is_indented_by_hand_is_still_data(read):
+    content = "x y\n        1.5 a\n2.5 b\n3.5 a\n4.5 b\n"
+    assert read(content).to_dict("list") == {"x": [1.5, 2.5, 3.5, 4.5], "y": list("abab")}
