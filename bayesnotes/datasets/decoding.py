@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Sequence
 from itertools import islice
+from os.path import commonprefix
 
 import chardet
 
@@ -11,12 +12,17 @@ _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 SPREADSHEET_ENCODINGS = (*_UNICODE, "cp1251", "gb18030", "cp1252")
 # These are scored too, so that a file in one of them is refused.
 _OTHERS = (
-    *("koi8-r", "koi8-u", "cp866", "mac-cyrillic", "mac-roman", "cp850", "cp1250", "cp1253"),
-    *("cp1254", "cp1255", "cp1256", "cp1257", "cp874", "cp932", "cp949", "big5hkscs"),
+    *("koi8-r", "koi8-u", "cp866", "mac-cyrillic", "mac-roman", "cp437", "cp850", "cp852"),
+    *("cp1250", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
+    *("cp932", "euc_jis_2004", "cp949", "big5hkscs"),
 )
 _SURE = 10  # on a few words, a wrong candidate leads the right one by less than this factor
 _HANDICAPS = {"cp949": 0.5}  # a few Chinese words often score a little higher as Korean
 _BETWEEN_CELLS = re.compile(rb"[,;\t\r\n]|(?<=\d) | (?=[-\d])")
+# Windows-1251 and Windows-1252 have their letters in the same places. The last capital is left
+# as it is, because its small letter is the byte 0xFF, which would rule out GBK.
+_WORD_IN_CAPITALS = re.compile(rb"(?<![^ ])[A-Z\xc0-\xdf]{3,} ")
+_TO_SMALL = bytes.maketrans(bytes(range(0xC0, 0xDF)), bytes(range(0xE0, 0xFF)))
 _ADVICE = 'pass the right encoding=, such as "cp1251" or "gbk", or save it as CSV UTF-8 or xlsx'
 
 
@@ -40,24 +46,41 @@ def decode(
 
 
 def _likely_encoding(sample: bytes, candidates: Sequence[str], others: Sequence[str]) -> str:
-    guesses = chardet.detect_all(
-        sample, ignore_threshold=True, compat_names=False, include_encodings={*candidates, *others}
-    )
-    scores = {guess["encoding"]: guess["confidence"] for guess in guesses if guess["encoding"]}
+    scores = _scores(sample, {*candidates, *others})
     if not scores:
         raise ValueError(f"it is neither text nor an xlsx workbook; {_ADVICE}")
-    best = next((encoding for encoding in scores if encoding in candidates), "utf-8")
-    reading = sample.decode(best, "replace")
+    possible = [encoding for encoding in scores if encoding in candidates] or ["utf-8"]
+    best = possible[0]
+    readings = {encoding: sample.decode(encoding, "replace") for encoding in [*possible, *scores]}
+    has_word = re.search(rb"\S\S", sample)  # one character is no evidence, whatever it scores
     for other, score in scores.items():
-        other_reading = sample.decode(other, "replace")
         lead = _SURE if other in candidates else _HANDICAPS.get(other, 1)
-        if other_reading != reading and scores.get(best, 0) <= lead * score:
-            raise ValueError(
-                f'its encoding is not certain. With encoding="{best}" it holds {reading[:40]!r}. '
-                f'With encoding="{other}" it holds {other_reading[:40]!r}. Pass the right one, '
-                "or save the file as CSV UTF-8 or xlsx"
-            )
+        is_beaten = has_word and scores.get(best, 0) > lead * score
+        if readings[other] != readings[best] and not is_beaten:
+            raise ValueError(_doubt({name: readings[name] for name in [best, other, *possible]}))
     return best
+
+
+def _scores(sample: bytes, encodings: set[str]) -> dict[str, float]:
+    """The best comes first. chardet knows few words in capitals, so it gets them small too."""
+    small = b"".join(_WORD_IN_CAPITALS.findall(sample)).translate(_TO_SMALL).lower()
+    guesses = chardet.detect_all(
+        sample + small, ignore_threshold=True, compat_names=False, include_encodings=encodings
+    )
+    return {guess["encoding"]: guess["confidence"] for guess in guesses if guess["encoding"]}
+
+
+def _doubt(readings: dict[str, str]) -> str:
+    """A message that shows each reading from just before the place where the first two differ."""
+    start = max(len(commonprefix(list(readings.values())[:2])) - 20, 0)
+    shown = (
+        f'With encoding="{encoding}" it holds {text[start : start + 40].strip()!r}.'
+        for encoding, text in readings.items()
+    )
+    return (
+        f"its encoding is not certain. {' '.join(shown)} "
+        "Pass the right one, or save the file as CSV UTF-8 or xlsx"
+    )
 
 
 def _sample(data: bytes) -> bytes:
@@ -67,7 +90,4 @@ def _sample(data: bytes) -> bytes:
     lines = [] if data.isascii() else (line for line in io.BytesIO(data) if not line.isascii())
     cells = dict.fromkeys(_BETWEEN_CELLS.split(b"".join(islice(lines, 2000))))
     # The last space matters: chardet forgives half a two-byte character at the very end.
-    sample = b"".join(cell + b" " for cell in cells if not cell.isascii())
-    # chardet has seen few Russian words in capitals, so it gets them in small letters too.
-    capitals = b"".join(re.findall(rb"(?<![^ ])[\xc0-\xdf]{3,} ", sample))
-    return sample + capitals.decode("cp1251").lower().encode("cp1251")
+    return b"".join(cell + b" " for cell in cells if not cell.isascii())

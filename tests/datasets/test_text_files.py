@@ -261,6 +261,20 @@ def test_an_unsure_encoding_shows_both_readings(read, labels, encoding):
     assert read(content, encoding, encoding=encoding)["class"].tolist() == labels * 20
 
 
+def test_one_character_is_never_misread(read):
+    for byte in range(0xA1, 0x100):  # 0xE0 is a word in both French and Russian
+        cell = f"18 {bytes([byte]).decode('cp1252')} 25"
+        with pytest.raises(ValueError, match="encoding is not certain"):
+            read(f"x;age\n1;{cell}\n", "cp1252")
+
+
+def test_the_readings_show_the_place_where_they_differ(read):
+    with pytest.raises(ValueError, match="encoding is not certain") as refusal:
+        read("x;the price that the fish had at the market last week (£)\n1;2\n", "cp1252")
+    for encoding, letter in {"cp1252": "£", "cp1251": "Ј"}.items():
+        assert f"\"{encoding}\" it holds 'e market last week ({letter})'" in str(refusal.value)
+
+
 def small_table(words):
     feature, name, first, second = words.split()
     return f"{feature};{name}\n1;{first}\n2;{second}\n", {feature: [1, 2], name: [first, second]}
@@ -285,6 +299,8 @@ def small_table(words):
         ("몸무게 진단 양성 음성", "euc-kr"),
         ("血圧 種類 陽性 陰性", "shift-jis"),
         ("體重 診斷 患病 健康", "big5"),
+        ("Światło Płeć piątek koreański", "cp852"),
+        ("タイ 中国語 木曜日 パスカル", "euc-jp"),
     ],
 )
 def test_another_encoding_is_not_taken_for_excels(read, words, encoding):
@@ -303,6 +319,7 @@ def test_another_encoding_is_not_taken_for_excels(read, words, encoding):
         ("x class 健康 患病", "gbk"),
         ("长度 类别 鲈鱼 鲑鱼", "gbk"),
         ("身高 诊断 合格 不合格", "gbk"),
+        ("长度 比特 兆瓦 毫米汞柱", "gbk"),  # the bytes of 兆瓦 are Russian capitals too
         ("Âge Espèce échoué réussi", "cp1252"),
         ("Höhe Qualität groß männlich", "cp1252"),
     ],
