@@ -103,14 +103,9 @@ class Problem(Shown):
         names = checks.as_names("classes", classes, len(classes))
         distributions, features = as_distributions("classes", "class", classes, features)
         require_order("priors", priors, names)
-        priors = checks.as_weighting("priors", priors, names, "classes")
+        priors = with_order(checks.as_weighting("priors", priors, names, "classes"), names)
         set_fields(self, classes=names, distributions=distributions, priors=priors)
         set_fields(self, features=features, dimension=distributions[0].dimension)
-        with_order(self.priors, names)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        set_fields(self, **state)
-        with_order(self.priors, self.classes)
 
     def with_priors(self, priors: Values) -> "Problem":
         """The same classes with other priors P(class), given as a list or by name.
@@ -197,9 +192,11 @@ class Problem(Shown):
         >>> problem.log_posterior(1000)
         array([-2000.,     0.])
         """
-        return self._reader.apply(
-            lambda block: log_normalised(self._defined(self._scorer(block), block)).T, x
-        )
+
+        def log_bayes_rule(block: Array) -> Array:
+            return log_normalised(self._defined(self._scorer(block), block)).T
+
+        return with_order(self._reader.apply(log_bayes_rule, x), self.classes)
 
     def sample(self, n: int, rng: Seed) -> tuple[np.ndarray, np.ndarray]:
         """Draw a class from the priors and then x from p(x | class), n times.

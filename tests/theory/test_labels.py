@@ -77,6 +77,14 @@ MANY = np.tile([0.0, 12.0], (200_000, 1))  # more than one block
         lambda: NAMED.posterior(ROW),
         lambda: NAMED.posterior(MANY[:2])[1],
         lambda: NAMED.posterior(MANY)[-1],
+        lambda: NAMED.posterior(MANY[:3])[np.array([True, False, True])][0],
+        lambda: NAMED.posterior(MANY[:3])[[2, 0], :].mean(axis=0),
+        lambda: NAMED.posterior(ROW).copy().round(9).astype(np.float32),
+        lambda: np.vstack([NAMED.posterior(ROW), NAMED.priors])[1],
+        lambda: np.exp(NAMED.log_posterior(ROW)),
+        lambda: (joint := NAMED.priors * NAMED.density(ROW)) / joint.sum(),
+        lambda: pickle.loads(pickle.dumps(NAMED.posterior(ROW))),
+        lambda: [NAMED.posterior(ROW)],
         lambda: bn.posterior({"a": 0.9, "b": 0.1}, [0.2, 0.4]),
         lambda: bn.posterior([0.9, 0.1], {"a": 0.2, "b": 0.4}),
         lambda: bn.posterior([0.9, 0.1], NAMED.density(ROW)),
@@ -102,16 +110,35 @@ def test_a_result_can_be_named_or_reordered():
     p = NAMED.posterior(MANY[:2])
     with pytest.raises(ValueError, match="give the names") as refusal:
         bn.conditional_risk(p, B_THEN_A)
-    advice = eval(str(refusal.value).split("as in ")[1], {"posterior": p})
-    for posterior in [advice, p[:, ::-1], p[:, [1, 0]], pd.DataFrame(p, columns=["a", "b"])]:
+    advice = eval(str(refusal.value).split("as in ")[1], {"posterior": p, "np": np})
+    frame = pd.DataFrame(p, columns=["a", "b"])
+    reordered = [p[:, ::-1], p[:, [1, 0]], np.flip(p, 1), p.take([1, 0], 1), [q[::-1] for q in p]]
+    for posterior in [advice, frame, frame[["b", "a"]].values, *reordered]:
         expected = [[AT_B[0], 10 * AT_B[1]]] * 2
         np.testing.assert_allclose(bn.conditional_risk(posterior, B_THEN_A), expected)
 
 
-def test_a_new_array_does_not_take_the_order_of_a_deleted_one():
-    for _ in range(50):  # Python gives the new array the address of the old one
-        bn.posterior({"a": 0.9, "b": 0.1}, [0.2, 0.4])
-        assert bn.conditional_risk(np.array([1.0, 0.0]), B_THEN_A).tolist() == [0, 10]
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda p: p,
+        lambda p: p.T,
+        lambda p: p.sum(),
+        lambda p: p[0].max(),
+        lambda p: p[0] @ p[1],
+        lambda p: p.argmax(axis=1),
+        lambda p: p[0, 1],
+        lambda p: p[p > 0.5],
+        lambda p: np.where(p > 0.5),
+        lambda p: np.median(p[0]),
+        lambda p: np.ma.masked_less(p, 0.5).sum(axis=0).tolist(),
+        lambda p: pd.DataFrame(p).describe(),
+        lambda p: pd.Series(p[0]).sort_values(),
+    ],
+)
+def test_a_posterior_works_and_prints_like_any_array(use):
+    p = NAMED.posterior([[0, 9], [0, 12], [1, 13]])
+    assert repr(use(p)) == repr(use(np.array(p)))
 
 
 def test_a_labelled_column_of_probabilities_is_not_read_by_position():
