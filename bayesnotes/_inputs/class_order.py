@@ -23,17 +23,23 @@ class ClassArray(np.ndarray):
         self._classes = getattr(source, "_classes", None)
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return array[()] if return_scalar else with_order(array, self._classes)
+        classes = order_of(context[1]) if context else self._classes  # context has the operands
+        return array[()] if return_scalar else with_order(array, classes)
 
     def __array_function__(self, func: Any, types: Any, args: Any, kwargs: Any) -> Any:
         result = super().__array_function__(func, types, args, kwargs)
-        return with_order(result, self._classes) if func in _COPY_OR_JOIN else result
+        if func in _COPY_OR_JOIN:
+            return with_order(result, order_of(args[0] if args else ()) or order_of(args))
+        return result
 
     def __getitem__(self, key: Any) -> Any:
-        last = key[-1] if isinstance(key, tuple) and key else key
-        is_whole = last is ... or (isinstance(last, slice) and last == slice(None))
-        picks_rows = last is key and (self.ndim > 1 or key is None)
-        return with_order(np.asarray(self)[key], self._classes if is_whole or picks_rows else None)
+        keys = key if isinstance(key, tuple) else (key,)
+        if keys and isinstance(keys[-1], slice) and self.ndim and len(keys) >= self.ndim:
+            columns = range(self.shape[-1])
+            keeps_columns = columns[keys[-1]] == columns
+        else:
+            keeps_columns = len(keys) < self.ndim or key is None or any(k is ... for k in keys[-1:])
+        return with_order(np.asarray(self)[key], self._classes if keeps_columns else None)
 
     def take(self, indices: Any, axis: Any = None, *args: Any, **kwargs: Any) -> Any:
         taken = np.asarray(self).take(indices, axis, *args, **kwargs)
@@ -55,24 +61,34 @@ def with_order(values: Any, classes: Names | None) -> Any:
         return values
     if not classes or values.shape[-1:] != (len(classes),) or values.dtype.kind != "f":
         return np.asarray(values)
-    array = values.view(ClassArray)
+    array = values if isinstance(values, ClassArray) else values.view(ClassArray)
     array._classes = classes
     return array
 
 
 def order_of(values: Any) -> Names | None:
-    """The classes of such an array, or of a list of its rows."""
-    if isinstance(values, list | tuple) and values:
-        values = values[0]
+    """The classes of such an array, or of those in a list. They must all have one order."""
+    if isinstance(values, list | tuple):
+        parts = [part for part in values if isinstance(part, ClassArray)]
+        orders = list(dict.fromkeys(filter(None, map(order_of, parts))))
+        for other in orders[1:]:
+            _refuse_moved_classes("one array", other, orders[0])
+        return orders[0] if orders else None
     classes = values._classes if isinstance(values, ClassArray) else None
     return classes if classes and values.shape[-1:] == (len(classes),) else None
 
 
 def require_order(name: str, values: Any, expected: Names | None) -> None:
-    own = order_of(values)
-    if own and expected and own != expected and set(own) == set(expected):
+    if expected and (own := order_of(values)):
+        _refuse_moved_classes(name, own, expected)
+
+
+def _refuse_moved_classes(name: str, own: Names, expected: Names) -> None:
+    """A class counts as the same one in another letter case too."""
+    given, wanted = ([str(each).strip().casefold() for each in names] for names in (own, expected))
+    if len(given) == len(wanted) and any(a != b and a in wanted for a, b in zip(given, wanted)):
         raise ValueError(
             f"{name} has the classes in the order {list(own)}, but would be read in the order "
-            f"{list(expected)}. Use one order throughout, or give the names, as in "
-            f"dict(zip({list(own)}, np.transpose({name})))"
+            f"{list(expected)}. Use one order throughout, or reorder its columns. If you have "
+            "already done so, put np.array(...) around it"
         )

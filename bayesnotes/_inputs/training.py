@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from bayesnotes._numerics.arrays import EPS
 
-from .checks import Array, Names, as_names, as_real
+from .checks import Array, Names, as_names, as_real, labels_of
 from .frames import bad_value, row_name
 from .labels import encode, require_same_rows
 
@@ -46,6 +46,17 @@ def as_classes(y: ArrayLike, X: object) -> tuple[Names, np.ndarray, np.ndarray]:
             "Otherwise collect more rows of this class"
         )
     return classes, codes, counts
+
+
+def require_clear_order(priors: Any, y: Any, classes: Names) -> None:
+    """A list of priors follows the sorted classes, but y's categories may have another order."""
+    categories = getattr(getattr(y, "dtype", None), "categories", classes)
+    stated = [name for name in categories if name in classes]
+    if priors is not None and not labels_of(priors, classes) and stated != list(classes):
+        raise ValueError(
+            f"priors has no names, and may follow y's categories {stated} or the sorted classes "
+            f"{list(classes)}. Give it as a dict, by name"
+        )
 
 
 def require_rows(

@@ -39,7 +39,8 @@ def fit_gaussians(
     ddof : int, default 1
         1 gives the unbiased estimate, and 0 the maximum-likelihood estimate.
     priors : dict or list, optional
-        Use these instead of the class frequencies. A list follows the labels as Python sorts them.
+        Use these instead of the class frequencies. Give them by name. A list follows the sorted
+        labels, and is refused if y has categories in another order.
     shrinkage : float, default 0
         k gives (1 - k) * covariance + k * the diagonal of the pooled covariance, so the units of
         the features do not matter.
@@ -68,6 +69,7 @@ def fit_gaussians(
     ddof, shrinkage = checks.as_count("ddof", ddof), checks.as_number("shrinkage", shrinkage, 0, 1)
     rows, features = training.as_table(X := checks.as_frame(X))
     classes, codes, counts = training.as_classes(y, X if hasattr(X, "iloc") else rows)
+    training.require_clear_order(priors, y, classes)
     training.require_rows(classes, counts, rows.shape[1], covariance, ddof, shrinkage)
 
     # 1. Find each class's mean m_j and scatter S_j.

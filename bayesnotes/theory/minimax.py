@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import scipy
 
+from bayesnotes._inputs.class_order import with_order
 from bayesnotes._numerics.arrays import Array
 from bayesnotes._numerics.roots import equalising_mixture
 
@@ -85,4 +86,4 @@ def minimax(problem: Problem, loss: Loss | None = None) -> MinimaxRule:
     # 3. Randomise at a tie. If R1 - R2 jumps past 0 here, mix the rules on the two sides.
     at_tie = equalising_mixture(class_risks(log_theta, above=1), class_risks(log_theta, above=0))
     rule = search.rule("Minimax", log_theta, at_tie)
-    return MinimaxRule(**vars(rule), least_favourable_priors=priors)
+    return MinimaxRule(**vars(rule), least_favourable_priors=with_order(priors, problem.classes))

@@ -13,7 +13,14 @@ def set_fields(instance: object, **fields: object) -> None:
     vars(instance).update(fields)
 
 
-class Shown:
+class Frozen:
+    """A frozen dataclass whose arrays stay read-only in a copy."""
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        set_fields(self, **state)
+
+
+class Shown(Frozen):
     """A frozen dataclass that prints as its `_table`."""
 
     def __post_init__(self) -> None:

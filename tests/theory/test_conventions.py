@@ -1,5 +1,6 @@
 """Shapes, names, ties, immutability, bad input and imports."""
 
+import copy
 import pickle
 import subprocess
 import sys
@@ -114,8 +115,9 @@ def test_inputs_are_neither_changed_nor_kept():
 )
 def test_values_are_immutable_and_can_be_pickled(value, field):
     assert repr(pickle.loads(pickle.dumps(value))) == repr(value)
-    with pytest.raises(ValueError, match="read-only"):
-        getattr(value, field)[0] = 0
+    for each in (value, copy.deepcopy(value)):
+        with pytest.raises(ValueError, match="read-only"):
+            getattr(each, field)[0] = 0
     with pytest.raises(AttributeError, match="cannot assign"):
         setattr(value, field, None)
     with pytest.raises(AttributeError, match="cannot delete"):

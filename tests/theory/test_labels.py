@@ -85,6 +85,8 @@ MANY = np.tile([0.0, 12.0], (200_000, 1))  # more than one block
         lambda: (joint := NAMED.priors * NAMED.density(ROW)) / joint.sum(),
         lambda: pickle.loads(pickle.dumps(NAMED.posterior(ROW))),
         lambda: [NAMED.posterior(ROW)],
+        lambda: NAMED.posterior(MANY[:3])[np.where([True, False, True])][:, :2][0],
+        lambda: bn.minimax(NAMED).least_favourable_priors,
         lambda: bn.posterior({"a": 0.9, "b": 0.1}, [0.2, 0.4]),
         lambda: bn.posterior([0.9, 0.1], {"a": 0.2, "b": 0.4}),
         lambda: bn.posterior([0.9, 0.1], NAMED.density(ROW)),
@@ -108,14 +110,49 @@ def test_a_result_is_not_read_in_another_order_of_its_classes(result, use):
 
 def test_a_result_can_be_named_or_reordered():
     p = NAMED.posterior(MANY[:2])
-    with pytest.raises(ValueError, match="give the names") as refusal:
-        bn.conditional_risk(p, B_THEN_A)
-    advice = eval(str(refusal.value).split("as in ")[1], {"posterior": p, "np": np})
+    with pytest.raises(ValueError, match=r"put np.array\(...\) around it"):
+        bn.conditional_risk(1 - p, B_THEN_A)
     frame = pd.DataFrame(p, columns=["a", "b"])
     reordered = [p[:, ::-1], p[:, [1, 0]], np.flip(p, 1), p.take([1, 0], 1), [q[::-1] for q in p]]
-    for posterior in [advice, frame, frame[["b", "a"]].values, *reordered]:
+    for posterior in [np.array(1 - p), frame, frame[["b", "a"]].values, *reordered]:
         expected = [[AT_B[0], 10 * AT_B[1]]] * 2
         np.testing.assert_allclose(bn.conditional_risk(posterior, B_THEN_A), expected)
+
+
+@pytest.mark.parametrize(
+    "combine",
+    [
+        lambda p, q: p * q,
+        lambda p, q: p @ q,
+        lambda p, q: np.vstack([p, q]),
+        lambda p, q: np.where(True, p, q),
+        lambda p, q: bn.conditional_risk([p, q], bn.Loss(np.eye(2), rows="action")),
+    ],
+)
+def test_arrays_in_two_orders_are_not_combined(combine):
+    with pytest.raises(ValueError, match=r"order \['b', 'a'\], but .* order \['a', 'b'\]"):
+        combine(NAMED.priors, SWAPPED.posterior([0, 12]))
+
+
+@pytest.mark.parametrize("classes", [["B", "A"], ["b", "other"]])
+def test_one_moved_class_shows_another_order(classes):
+    with pytest.raises(ValueError, match=r"order \['a', 'b'\]"):
+        bn.conditional_risk(NAMED.priors, bn.Loss(np.eye(2), rows="action", classes=classes))
+
+
+def test_arithmetic_in_place_keeps_the_array():
+    p = alias = NAMED.posterior(ROW)
+    p *= 2
+    assert p is alias
+
+
+def test_a_list_of_priors_is_not_read_against_stated_categories():
+    y = pd.Series(pd.Categorical(["ill", "ill", "well", "well", "well"], ["well", "ill"]))
+    x = [0, 1, 3, 4, 6]
+    with pytest.raises(ValueError, match=r"categories \['well', 'ill'\].*as a dict"):
+        bn.fit_gaussians(x, y, priors=[0.8, 0.2])
+    assert bn.fit_gaussians(x, y, priors={"well": 0.8, "ill": 0.2}).priors.tolist() == [0.2, 0.8]
+    assert bn.fit_gaussians(x, y).priors.tolist() == [0.4, 0.6]
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ from bayesnotes._inputs.observations import outcome_code
 from bayesnotes._numerics.distribution import Distribution
 from bayesnotes._numerics.lookup import Lookup
 from bayesnotes.theory.table import rounded
-from bayesnotes.theory.value import set_fields
+from bayesnotes.theory.value import Frozen, set_fields
 
 
 @dataclass(frozen=True, eq=False)
-class Categorical(Distribution):
+class Categorical(Distribution, Frozen):
     """One feature with P(x = outcomes[k]) = probabilities[k].
 
     Parameters

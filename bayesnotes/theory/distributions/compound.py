@@ -15,7 +15,7 @@ from bayesnotes._inputs.classes import with_same_features
 from bayesnotes._numerics.compound import Product, WeightedSum
 from bayesnotes._numerics.distribution import Distribution, normals, shared_codes
 from bayesnotes.theory.table import rounded
-from bayesnotes.theory.value import set_fields
+from bayesnotes.theory.value import Frozen, set_fields
 
 from .gaussian import Gaussian
 from .scipy_adapter import from_scipy
@@ -93,7 +93,7 @@ class Independent(Product):
 
 
 @dataclass(frozen=True, eq=False)
-class Mixture(WeightedSum):
+class Mixture(WeightedSum, Frozen):
     """A class with several subgroups: p(x) = w_1 p_1(x) + w_2 p_2(x) + ...
 
     Parameters

@@ -15,11 +15,11 @@ from bayesnotes._inputs.observations import Reader
 from bayesnotes._numerics.distribution import Distribution
 from bayesnotes._numerics.normal import Normal, lengths
 from bayesnotes.theory.table import rounded
-from bayesnotes.theory.value import set_fields
+from bayesnotes.theory.value import Frozen, set_fields
 
 
 @dataclass(frozen=True, eq=False)
-class Gaussian(Distribution):
+class Gaussian(Distribution, Frozen):
     """A normal class: p(x) = exp(-r^2 / 2) / sqrt(det(2 pi cov)), where r is `mahalanobis`.
 
     Parameters
