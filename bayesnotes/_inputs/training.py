@@ -13,6 +13,8 @@ from .checks import Array, Names, as_names, as_real, labels_of
 from .frames import bad_value, row_name
 from .labels import encode, require_same_rows
 
+_MISSING_MARKS = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "?"}
+
 
 def as_table(X: Any) -> tuple[np.ndarray, Names | None]:
     """X with a row for each observation, and the names of its columns if it has any."""
@@ -35,6 +37,11 @@ def as_classes(y: ArrayLike, X: object) -> tuple[Names, np.ndarray, np.ndarray]:
     """The sorted classes, the position of each row's class, and the rows in each class."""
     classes, codes = encode("y", y)
     require_same_rows("X and y", X, y)
+    if mark := next((name for name in classes if name in _MISSING_MARKS), None):
+        raise ValueError(
+            f"y has the label {mark!r}, which usually marks a missing value. If it does, use "
+            f"table.replace({mark!r}, None).dropna(). If it is a class, give it another name"
+        )
     if len(classes) < 2:
         raise ValueError(f"y must hold at least two classes, but every label is {classes[0]!r}")
     counts = np.bincount(codes)

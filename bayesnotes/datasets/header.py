@@ -81,17 +81,19 @@ class _Top:
             above = max((number for number in numbers if number < found), default=0)
             if self.optional and above == self.last_title() and self._is_measured(found):
                 return 0
-            named, width = len(self.rows.get(found - 1, ())), len(self.rows[found])
+            named, width = len(self.rows.get(found - 1, ())), len(self.raw[found])
             if named > 1 and len(self.raw[found - 1]) < len(self.raw[found]):
                 raise ValueError(
                     f"row {found} ({quoted(self.raw[found])}) looks like data, and the row above "
                     f"names {named} of its {width} cells. Add the missing names in the file. Or, "
-                    'if the separator cuts a number or a label, put "quotation marks" round it'
+                    'if the separator cuts a number or a label, put "quotation marks" round it. '
+                    'If several tabs align the columns, pass separator=" "'
                 )
             raise ValueError(
                 f"row {found} ({quoted(self.raw[found])}) looks like data, not names of columns; "
                 "pass header=False if the table has no header, or the header's row number, "
                 f"such as header={above or found}"
+                + (". If the lines above are only notes, delete them" if above else "")
             )
         for above in numbers[: numbers.index(found)]:
             if self._may_be_header(above, found):
@@ -181,7 +183,9 @@ class _Top:
         """Whether a row that was passed over may be a header with a name left out."""
         if self._is_names(found) or self._is_sentence(above):
             return False
-        return 2 * len(self.rows[above]) > len(self.rows[found]) > 1
+        names, cells = self.rows[above], self.rows[found]
+        like_title = _is_note(names) or names.keys() == {min(cells)}
+        return len(cells) > 1 and 2 * len(names) >= len(cells) + like_title
 
     def _refuse_to_choose(self, first: int, second: int) -> NoReturn:
         raise ValueError(

@@ -13,7 +13,8 @@ from .records import SPACES, single_spaced, top_rows
 
 _CANDIDATES = "\t;|,"  # in order of preference, since commas also occur in numbers and names
 _ONE_COLUMN = "\x1f"  # a separator that no table holds
-_HALF_A_DECIMAL = re.compile(r"^\d[\dE+-]* *[;|\t]|[;|\t] *-?\d+$")
+# Half of a decimal number, or of a cell in quotation marks.
+_HALF_A_CELL = re.compile(r'^\d[\dE+-]* *[;|\t]|[;|\t] *-?\d+$|[,;|\t]"[^"]*$')
 _OTHER_SEPARATOR = re.compile(r"[;|]|(?<!\d),|,(?!\d)|\..*,|,.*[.,]")
 
 
@@ -42,7 +43,7 @@ def _regular_rows(rows: list[list[str]]) -> int:
     if not cut or 2 * len(cut) <= len(rows) - cut[0] or cut == [len(rows) - 1] != [0]:
         return 0
     widths = Counter(
-        len(rows[place]) for place in cut if not any(map(_HALF_A_DECIMAL.search, rows[place]))
+        len(rows[place]) for place in cut if not any(map(_HALF_A_CELL.search, rows[place]))
     )
     return max(widths.values(), default=0)
 

@@ -16,7 +16,7 @@ from openpyxl.utils.escape import unescape
 from .columns import EXACT_INTEGERS, Column, as_text
 from .header import TOP_ROWS, find_header
 from .limits import MAX_CELLS, check_bytes, check_extent, refuse_extent
-from .numerals import trim
+from .numerals import as_number, trim
 from .table import Grid
 
 _Row = list[str | float]
@@ -41,6 +41,9 @@ def read_workbook(data: bytes, text: bool, header: int | None, sheet: str | None
 
 
 def _column(cells: tuple[str | float, ...]) -> Column:
+    # Excel keeps 1.10 only as text. Beside it, the number 1.1 may be a label too.
+    if twins := {as_number(cell, ".") for cell in set(cells) if isinstance(cell, str) and cell}:
+        cells = tuple(as_text(cell) if cell in twins else cell for cell in cells)
     column = Column(np.array([cell if isinstance(cell, str) else "0" for cell in cells], object))
     column.stored = np.array([np.nan if isinstance(cell, str) else cell for cell in cells], float)
     return column

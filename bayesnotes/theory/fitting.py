@@ -53,8 +53,8 @@ def fit_gaussians(
     Raises
     ------
     ValueError
-        For a missing or non-numeric value, labels that differ only in case or spaces, a class of
-        one row, or a singular covariance. No row is ever dropped.
+        For a missing or non-numeric value, labels that differ only in case or spaces, a label
+        such as "NA", a class of one row, or a singular covariance. No row is ever dropped.
 
     Examples
     --------

@@ -80,6 +80,10 @@ def test_bundled_tables(read, name, separator, decimal, ending):
             {"x": [1, 2, 3, 4], "y": ["NA", "None", "null", "nan"]},
         ),
         ("x,y\n1,TRUE\n2,false\n", {"x": [1, 2], "y": [True, False]}),
+        (
+            'x,k,y\n8,"a|2",9\n7,"b|3",5\n6,"a|3",4\n',
+            {"x": [8, 7, 6], "k": ["a|2", "b|3", "a|3"], "y": [9, 5, 4]},
+        ),
         ("x,y\n1,a;b\n2,c;d\n", {"x": [1, 2], "y": ["a;b", "c;d"]}),
         ("id;name\n1;Aa, B\n2;Cc, D\n", {"id": [1, 2], "name": ["Aa, B", "Cc, D"]}),
         (",x,y\n0,1.5,a\n1,2.5,b\n", {"column A": [0, 1], "x": [1.5, 2.5], "y": ["a", "b"]}),
@@ -154,6 +158,12 @@ def test_small_tables(read, content, columns):
          {"x": [1], "column B": [2], "z": ["a"]}),
         ("x,,z\na,b,c\nd,e,f\n", "row 1 .* or row 2", {"header": 1},
          {"x": ["a", "d"], "column B": ["b", "e"], "z": ["c", "f"]}),
+        (",label\na,spam\nb,ham\nc,ham\n", "row 1 .* or row 2", {"header": 1},
+         {"column A": list("abc"), "label": ["spam", "ham", "ham"]}),
+        ("sky,wind,,\na,b,c,d\ne,f,g,h\n", "row 1 .* or row 2", {"header": 1},
+         {"sky": ["a", "e"], "wind": ["b", "f"], "column C": ["c", "g"], "column D": ["d", "h"]}),
+        ("heat\twind\tplay\n85\t\tweak\tno\n70\t\tgale\tno\n", "several tabs", {"separator": " "},
+         {"heat": [85, 70], "wind": ["weak", "gale"], "play": ["no", "no"]}),
         ("size,mass\nx,y\n2,4\n3,5\n", "row 1 .* or row 2", {"header": 2},
          {"x": [2, 3], "y": [4, 5]}),
         ("Title\n\nname\nAa\n", "row 1 .* or row 3", {"header": 3}, {"name": ["Aa"]}),
@@ -448,3 +458,14 @@ def test_whole_numbers_under_a_stated_header_of_numbers(read):
 def test_a_semicolon_after_a_grade_is_not_a_separator(read):
     table = read("x,note\n1,E; bad\n2,-; none\n3,+; ok\n")
     assert table.to_dict("list") == {"x": [1, 2, 3], "note": ["E; bad", "-; none", "+; ok"]}
+
+
+@pytest.mark.parametrize("mark", ["NA", "?", "N/A"])
+@pytest.mark.parametrize("fit", [bn.fit_gaussians, bn.fit_naive_bayes])
+def test_a_mark_for_a_missing_label_is_not_fitted_as_a_class(read, fit, mark):
+    table = read(f"x,sex\n1,f\n2,f\n3,{mark}\n4,m\n6,m\n7,m\n9,{mark}\n").dropna()
+    with pytest.raises(ValueError, match="usually marks a missing value") as refusal:
+        fit(table[["x"]], table["sex"])
+    table = eval(str(refusal.value).split("use ")[1].split(". If")[0], {"table": table})
+    problem = fit(table[["x"]], table["sex"])
+    assert dict(zip(problem.classes, problem.priors)) == {"f": 0.4, "m": 0.6}

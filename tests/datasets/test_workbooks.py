@@ -133,3 +133,11 @@ def test_other_files_are_named(read, workbook):
             read(content, name="table.xlsx")
     with pytest.raises(ValueError, match="every cell is empty"):
         bn.read_table(workbook([]))
+
+
+@pytest.mark.parametrize(("number", "text"), [(1.1, "1.10"), (1, "01")])
+def test_a_number_and_a_text_label_are_not_merged(workbook, number, text):
+    path = workbook([["x", "k"], [1, number], [2, text], [3, number], [4, text]])
+    with pytest.raises(ValueError, match=f"both '{number}' and '{text}'"):
+        bn.read_table(path)
+    assert bn.read_table(path, text=True)["k"].tolist() == [str(number), text] * 2
