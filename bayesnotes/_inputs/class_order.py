@@ -10,6 +10,8 @@ import numpy as np
 
 from bayesnotes._numerics.distribution import Names
 
+from .spelling import plain_spelling
+
 # NumPy would return a plain array from these.
 _COPY_OR_JOIN = (np.copy, np.concatenate, np.vstack, np.stack, np.where)
 
@@ -85,7 +87,7 @@ def require_order(name: str, values: Any, expected: Names | None) -> None:
 
 def _refuse_moved_classes(name: str, own: Names, expected: Names) -> None:
     """A class counts as the same one in another letter case too."""
-    given, wanted = ([str(each).strip().casefold() for each in names] for names in (own, expected))
+    given, wanted = (list(map(plain_spelling, names)) for names in (own, expected))
     if len(given) == len(wanted) and any(a != b and a in wanted for a, b in zip(given, wanted)):
         raise ValueError(
             f"{name} has the classes in the order {list(own)}, but would be read in the order "

@@ -7,7 +7,8 @@ from typing import Any
 from bayesnotes._numerics.distribution import Distribution
 
 from .checks import Names, as_names, as_positions, positions
-from .labels import plain_spelling, refuse_lookalikes
+from .labels import refuse_lookalikes
+from .spelling import plain_spelling
 
 
 def with_same_features(

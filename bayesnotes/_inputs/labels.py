@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable
 from typing import Any
-from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +10,7 @@ from bayesnotes._numerics.distinct import distinct
 
 from .checks import Names, as_names, as_real
 from .frames import is_missing, place_name
+from .spelling import plain_spelling
 
 
 def encode(name: str, labels: Any) -> tuple[Names, np.ndarray]:
@@ -45,11 +45,6 @@ def refuse_lookalikes(name: str, labels: Iterable[Hashable]) -> None:
                 f"{name}: the labels {' and '.join(sorted([repr(twin), repr(label)]))} differ only "
                 "in case, spaces or type; write them alike, or rename one if they really differ"
             )
-
-
-def plain_spelling(label: Hashable) -> str:
-    plain = "".join(filter(str.isprintable, normalize("NFKC", str(label))))
-    return plain.replace(" ", "").casefold()
 
 
 def label_array(names: Names) -> np.ndarray:

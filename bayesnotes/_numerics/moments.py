@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import BLOCK_VALUES, Array
 
 # These two set the order of the additions, and so the last digits of issued problem sets.
-_BLOCK_VALUES = 2**16  # this many numbers fit in the processor's cache
 _WIDE = 24  # from this many features, a block is faster stored row by row
 
 
@@ -30,7 +29,7 @@ def _mean_and_scatter(rows: np.ndarray, index: np.ndarray, diagonal: bool) -> tu
     sample = rows[index[:: n // 256 + 1]].astype(float, copy=False)
     origin = sample[0] + (sample - sample[0]).sum(axis=0) / len(sample)
     total, scatter = np.zeros(d), np.zeros(d if diagonal else (d, d))
-    step = max(256, _BLOCK_VALUES // d)
+    step = max(256, BLOCK_VALUES // d)
     for start in range(0, n, step):
         chosen = index[start : start + step]
         # `take` is the quicker, but would first copy any other layout whole.
