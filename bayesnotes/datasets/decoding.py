@@ -17,7 +17,9 @@ _OTHERS = (
     *("cp932", "euc_jis_2004", "cp949", "big5hkscs"),
 )
 _SURE = 10  # on a few words, a wrong candidate leads the right one by less than this factor
-_HANDICAPS = {"cp949": 0.5}  # a few Chinese words often score a little higher as Korean
+_CLOSE = 1.25  # the lead that is needed over the other encodings, which are rarer
+# A few Chinese words often score higher as Korean. Mac Cyrillic has nearly the same small letters.
+_OWN_LEADS = {"cp949": 0.5, "mac-cyrillic": 1}
 _BETWEEN_CELLS = re.compile(rb"[,;\t\r\n]|(?<=\d) | (?=[-\d])")
 # Windows-1251 and Windows-1252 have their letters in the same places. The last capital is left
 # as it is, because its small letter is the byte 0xFF, which would rule out GBK.
@@ -54,7 +56,7 @@ def _likely_encoding(sample: bytes, candidates: Sequence[str], others: Sequence[
     readings = {encoding: sample.decode(encoding, "replace") for encoding in [*possible, *scores]}
     has_word = re.search(rb"\S\S", sample)  # one character is no evidence, whatever it scores
     for other, score in scores.items():
-        lead = _SURE if other in candidates else _HANDICAPS.get(other, 1)
+        lead = _SURE if other in candidates else _OWN_LEADS.get(other, _CLOSE)
         is_beaten = has_word and scores.get(best, 0) > lead * score
         if readings[other] != readings[best] and not is_beaten:
             raise ValueError(_doubt({name: readings[name] for name in [best, other, *possible]}))

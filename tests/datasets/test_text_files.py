@@ -303,6 +303,7 @@ def small_table(words):
         ("גובה משקל חולה בריא", "cp1255"),
         ("ขนาด กระดาษ ใหญ่ เล็ก", "cp874"),
         ("Höhe Qualität groß männlich", "mac-roman"),
+        ("x name Cían Bob", "mac-roman"),
         ("Długość Płeć mały duży", "cp1250"),
         ("Ağırlık Sınıf düşük yüksek", "cp1254"),
         ("Μήκος Διάγνωση ασθενής υγιής", "cp1253"),
